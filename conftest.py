@@ -1,0 +1,23 @@
+"""Tests use a cache of their own, and those that need the published corpora skip without them."""
+
+import os
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=50)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _own_cache(tmp_path_factory):
+    base = tmp_path_factory.getbasetemp()
+    shared = base.parent if "PYTEST_XDIST_WORKER" in os.environ else base
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("CONVSUM_CACHE", os.environ.get("CONVSUM_TEST_CACHE", str(shared / "cache")))
+        yield
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("corpora") and not os.environ.get("CONVSUM_ARCHIVES"):
+        pytest.skip("needs the published corpora: set CONVSUM_ARCHIVES to the folder of their archives")

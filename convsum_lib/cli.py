@@ -1,0 +1,75 @@
+"""The ``convsum`` command: its arguments, and how its errors are shown."""
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from pathlib import Path
+
+from convsum_lib.errors import InputError
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run a subcommand and return its exit status: 2 for bad input, 1 for any other failure."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    arguments = parser().parse_args(argv)
+    try:
+        return import_module(f"convsum_lib.commands.{arguments.command}").run(arguments)
+    except BrokenPipeError:  # the reader, such as `head`, has seen enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except (InputError, OSError) as error:
+        print(f"convsum: {error}", file=sys.stderr)
+        return 2 if isinstance(error, InputError) else 1
+    except KeyboardInterrupt:
+        return 130
+
+
+def parser() -> argparse.ArgumentParser:
+    """The arguments of every subcommand."""
+    top = argparse.ArgumentParser(prog="convsum", description="Summarize conversations, and study how.")
+    commands = top.add_subparsers(dest="command", required=True)
+
+    summarize = commands.add_parser("summarize", help="summarize mail, transcripts or a table")
+    summarize.add_argument("files", nargs="+", type=Path, metavar="FILE", help="a file or a folder")
+    budget = summarize.add_mutually_exclusive_group()
+    budget.add_argument("--ratio", type=float, metavar="R", help="keep this share of the words, up to 1")
+    budget.add_argument("--words", type=int, metavar="N", help="keep at most N words a conversation")
+    budget.add_argument("--sentences", type=int, metavar="N", help="keep at most N sentences a conversation")
+    summarize.add_argument("--model", type=Path, metavar="FILE", help="a model from `convsum adapt`")
+    summarize.add_argument("--format", choices=["text", "markdown", "html", "json", "csv"], default="text")
+    summarize.add_argument("--since", metavar="DATE", help="only threads with mail on or after YYYY-MM-DD")
+    summarize.add_argument("--until", metavar="DATE", help="only threads with mail on or before YYYY-MM-DD")
+    summarize.add_argument("--subject", metavar="TEXT", help="only threads whose subject holds this text")
+    summarize.add_argument("--explain", action="store_true", help="show each sentence's score and reasons")
+
+    adapt = commands.add_parser("adapt", help="adapt the summarizer to your labels")
+    adapt.add_argument("labels", type=Path, metavar="LABELS.csv")
+    adapt.add_argument("--out", type=Path, required=True, metavar="MODEL", help="the model file to write")
+
+    study = commands.add_parser("study", help="run the notebooks and write a report")
+    study.add_argument("notebooks", nargs="*", metavar="NOTEBOOK", help="such as 03; all of them by default")
+    study.add_argument("--corpora", choices=["published", "sample"], help="default: published, else sample")
+    study.add_argument("--out", type=Path, metavar="DIR", help="the run's folder; by default under runs/")
+    study.add_argument(
+        "-p",
+        nargs=2,
+        action="append",
+        default=[],
+        dest="parameters",
+        metavar=("NAME", "VALUE"),
+        help="set a notebook parameter",
+    )
+
+    lab = commands.add_parser("lab", help="open your own copy of the notebooks in JupyterLab")
+    lab.add_argument("folder", nargs="?", type=Path, default=Path("notebooks"), metavar="DIR")
+
+    for command in (summarize, adapt):
+        command.add_argument("--modality", choices=["email", "meeting"], help="override the file's kind")
+    for command in (summarize, study):
+        command.add_argument("--scheduler", default="", metavar="ADDRESS", help="run on this Dask cluster")
+    return top

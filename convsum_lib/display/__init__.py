@@ -1,0 +1,1 @@
+"""Everything a person looks at: figures, widgets, pages and text."""

@@ -1,0 +1,1 @@
+"""How results are measured: folds, metrics, significance, and what the papers printed."""

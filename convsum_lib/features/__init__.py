@@ -1,0 +1,1 @@
+"""From the conversation table to matrices."""

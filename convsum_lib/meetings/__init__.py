@@ -1,0 +1,1 @@
+"""Meetings: the SVM ranker, the constrained HMM and the topic segmenter."""

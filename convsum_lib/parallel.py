@@ -1,0 +1,63 @@
+"""One way to run many tasks: on this machine's cores, or on a Dask cluster."""
+
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sized
+from contextlib import contextmanager
+from itertools import chain, islice
+from typing import Any, TypeVar
+
+import joblib
+from tqdm.auto import tqdm
+
+from convsum_lib.errors import InputError
+
+R = TypeVar("R")
+
+CONNECT_SECONDS = 5
+_WORKER_SECONDS = 60
+
+
+def run_tasks(
+    function: Callable[..., R], tasks: Iterable[tuple[Any, ...]], description: str, scheduler: str = ""
+) -> Iterator[R]:
+    """Yield ``function(*task)`` for each task, in order, behind a progress bar.
+
+    Tasks are drawn only a little ahead of the workers. They must carry their data and not paths to it,
+    since the workers of the Dask ``scheduler`` need not share this machine's disk.
+    """
+    total = len(tasks) if isinstance(tasks, Sized) else None
+    tasks = iter(tasks)
+    first = list(islice(tasks, 2))
+    jobs = -1 if scheduler or len(first) > 1 else 1  # one task is not worth starting a process for
+    with connect(scheduler) as backend:
+        parallel = joblib.Parallel(jobs, backend=backend, return_as="generator", batch_size=1)
+        results = parallel(joblib.delayed(function)(*task) for task in chain(first, tasks))
+        yield from progress(results, description, total)
+
+
+def progress(items: Iterable[R], description: str, total: int | None = None) -> Iterable[R]:
+    """A progress bar in a terminal or a notebook, for work that takes over a second."""
+    watched = "ipykernel" in sys.modules or sys.stderr.isatty()
+    return tqdm(items, description, total, leave=False, delay=1, disable=not watched)
+
+
+@contextmanager
+def connect(scheduler: str) -> Iterator[str]:
+    """Yield the name of the joblib backend: Dask's, connected, if there is a scheduler's address."""
+    if not scheduler:
+        yield "loky"
+        return
+    try:
+        from distributed import Client
+    except ImportError:
+        raise InputError('a scheduler needs Dask: install convsum with its "cluster" extra') from None
+    try:
+        client = Client(scheduler, timeout=CONNECT_SECONDS)
+    except (OSError, ValueError, TypeError):
+        raise InputError(f"no Dask scheduler answers at {scheduler}") from None
+    with client:
+        try:
+            client.wait_for_workers(1, timeout=_WORKER_SECONDS)
+        except TimeoutError:
+            raise InputError(f"the Dask scheduler at {scheduler} has no workers") from None
+        yield "dask"
