@@ -167,7 +167,7 @@ def _word_features(
         backwards = _Runs(whole.ids[-1] - whole.ids[::-1])
         return whole.running(left) - left, backwards.running(right[::-1])[::-1] - right
 
-    features = {}
+    features: dict[str, np.ndarray] = {}
     for letter, digit, holder in (("S", "1", speaker), ("T", "2", turn.ids)):
         pairs = _pair_ids(words.word.ids, holder[words.row])
         share = words.word.reduce(np.maximum, np.bincount(pairs, here)[pairs]) / (before + here + after)
