@@ -1,0 +1,29 @@
+"""UC Berkeley's selection of Enron mail: unlabeled threads, each one message with the history it quotes."""
+
+import tarfile
+from pathlib import Path, PurePosixPath
+
+import pandas as pd
+
+from convsum_lib.corpora.parsing import check_counts
+from convsum_lib.readers.mail import split_message
+
+COUNTS = {"messages": 1_702}
+MOST_SENTENCES = 200
+"""What one thread may add. A few messages paste whole newspapers, and would outweigh a pool of threads."""
+
+
+def read_enron(path: Path) -> pd.DataFrame:
+    """A thread for each message that has text, cut off after ``MOST_SENTENCES``."""
+    messages = {}
+    with tarfile.open(path) as archive:
+        for member in archive:
+            name = PurePosixPath(member.name)
+            if name.match("enron_with_categories/*/*.txt") and (file := archive.extractfile(member)):
+                messages[f"{name.parent.name}/{name.stem}"] = file.read()
+    check_counts({"messages": len(messages)}, COUNTS)
+    threads = [
+        split_message(messages[name], name).head(MOST_SENTENCES).assign(conversation=name, group=name)
+        for name in sorted(messages)
+    ]
+    return pd.concat([thread for thread in threads if len(thread)], ignore_index=True)
