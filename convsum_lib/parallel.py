@@ -1,8 +1,10 @@
 """One way to run many tasks: on this machine's cores, or on a Dask cluster."""
 
 import sys
+import warnings
 from collections.abc import Callable, Iterable, Iterator, Sized
 from contextlib import contextmanager
+from dataclasses import dataclass
 from itertools import chain, islice
 from typing import Any, TypeVar
 
@@ -31,8 +33,19 @@ def run_tasks(
     jobs = -1 if scheduler or len(first) > 1 else 1  # one task is not worth starting a process for
     with connect(scheduler) as backend:
         parallel = joblib.Parallel(jobs, backend=backend, return_as="generator", batch_size=1)
-        results = parallel(joblib.delayed(function)(*task) for task in chain(first, tasks))
+        results = parallel(joblib.delayed(_Task(function, task))() for task in chain(first, tasks))
         yield from progress(results, description, total)
+
+
+@dataclass(frozen=True)
+class _Task:
+    """A call with its data inside. joblib would place bare arguments on one Dask worker, to die with it."""
+
+    function: Callable[..., Any]
+    arguments: tuple[Any, ...]
+
+    def __call__(self) -> Any:
+        return self.function(*self.arguments)
 
 
 def progress(items: Iterable[R], description: str, total: int | None = None) -> Iterable[R]:
@@ -55,7 +68,8 @@ def connect(scheduler: str) -> Iterator[str]:
         client = Client(scheduler, timeout=CONNECT_SECONDS)
     except (OSError, ValueError, TypeError):
         raise InputError(f"no Dask scheduler answers at {scheduler}") from None
-    with client:
+    with client, warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Sending large graph")  # see _Task
         try:
             client.wait_for_workers(1, timeout=_WORKER_SECONDS)
         except TimeoutError:
