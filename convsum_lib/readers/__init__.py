@@ -1,0 +1,62 @@
+"""Users' files as the conversation table: mail, transcripts, and the table itself."""
+
+from collections.abc import Iterator
+from datetime import date
+from pathlib import Path
+
+import pandas as pd
+
+from convsum_lib.errors import InputError
+
+
+def read(
+    path: str | Path,
+    modality: str | None = None,
+    since: str | date | None = None,
+    until: str | date | None = None,
+    subject: str | None = None,
+) -> pd.DataFrame:
+    """Read mail, a transcript, a table or a folder of them, as a table with a row for each sentence.
+
+    Parameters
+    ----------
+    path
+        The file or folder.
+    modality
+        ``"email"`` or ``"meeting"``, to override what the file appears to be.
+    since, until
+        Keep only the threads with mail in these days, both included, such as ``"2024-01-31"``.
+    subject
+        Keep only the threads whose subject holds this text, in any case.
+
+    Raises
+    ------
+    InputError
+        With one line that names the file and the cause, if anything in it cannot be read.
+    """
+    return pd.concat(read_batches(path, modality, since, until, subject), ignore_index=True)
+
+
+def read_batches(
+    path: str | Path,
+    modality: str | None = None,
+    since: str | date | None = None,
+    until: str | date | None = None,
+    subject: str | None = None,
+) -> Iterator[pd.DataFrame]:
+    """What `read` gives, in tables of whole conversations, so that a mailbox need not fit in memory."""
+    # Imported here so that using one reader does not load them all.
+    from convsum_lib.readers.parts import DistinctNames, find_parts, narrowing
+
+    def refuse(problem: str) -> None:
+        raise InputError(problem)
+
+    names, wanted = DistinctNames(), narrowing(since, until, subject)
+    for part in find_parts([Path(path).expanduser()], modality, wanted, refuse):
+        table, problems = part.parse()
+        if problems:
+            refuse(problems[0])
+        if len(table):
+            yield names.apply(table, part.name)
+    if not names.taken:
+        refuse(f"{path}: {wanted.nothing_found()}")

@@ -1,0 +1,160 @@
+"""Files and folders as parts that carry their bytes, so that any process or machine can parse them."""
+
+import os
+import re
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from datetime import date
+from pathlib import Path, PurePath, PurePosixPath
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from convsum_lib.conversations import complete
+from convsum_lib.errors import InputError
+from convsum_lib.readers.documents import ENDINGS, check_ending, parse_document
+from convsum_lib.readers.mail import is_mail, mail_batches, mail_files, parse_batch
+from convsum_lib.readers.source import load, naming
+from convsum_lib.readers.values import numbers
+
+_DAY = 86_400
+
+
+class Narrowing(NamedTuple):
+    """Which threads are wanted. Times are epoch seconds, and both ends count."""
+
+    since: float | None
+    until: float | None
+    subject: str | None
+
+    def apply(self, table: pd.DataFrame) -> pd.DataFrame:
+        """Leave out the unwanted threads. Meetings stay, and so do threads without dates."""
+        keep = pd.Series(True, table.index)
+        if self.subject:
+            titles = table["title"] if "title" in table else table["conversation"]
+            keep &= titles.str.casefold().str.contains(self.subject.casefold(), regex=False)
+        if "start" in table and (self.since, self.until) != (None, None):
+            within = table["start"].between(self.since or 0, self.until or float("inf"))
+            keep &= within | table["start"].groupby(table["conversation"]).transform("count").eq(0)
+        keep = keep.groupby(table["conversation"]).transform("any") | table["modality"].eq("meeting")
+        return table if keep.all() else table[keep].reset_index(drop=True)
+
+    def nothing_found(self) -> str:
+        """The cause to give when no conversation is left."""
+        return "no text to summarize" if self == (None, None, None) else "no thread has that date and subject"
+
+
+def narrowing(since: str | date | None, until: str | date | None, subject: str | None) -> Narrowing:
+    """Read the user's dates. A day without a time of day counts whole."""
+    first, last = _epoch(since, "since"), _epoch(until, "until")
+    if last is not None and ":" not in str(until):
+        last += _DAY - 0.001
+    if first is not None and last is not None and first > last:
+        raise InputError(f"since ({since}) is later than until ({until})")
+    return Narrowing(first, last, subject or None)
+
+
+def _epoch(day: str | date | None, name: str) -> float | None:
+    if not day:
+        return None
+    try:
+        if re.search(r"\d{4}", str(day)) and len(re.findall(r"\w+", str(day))) >= 3:
+            return float(numbers([str(day)], name, times=True)[0])
+    except InputError:
+        pass
+    raise InputError(f"{name} is {day!r}; write the date like 2024-01-31")
+
+
+@dataclass(frozen=True)
+class Part:
+    """One file, or a batch of whole threads."""
+
+    name: str
+    content: Any
+    """The file's bytes, or a batch of mail."""
+    modality: str | None
+    wanted: Narrowing
+
+    def parse(self) -> tuple[pd.DataFrame, list[str]]:
+        """The table, which may be empty, and a line for each thing that could not be read."""
+        try:
+            if not isinstance(self.content, bytes):
+                table, problems = parse_batch(self.content)
+                return complete(table, self.modality), problems
+            with naming(self.name):
+                name = PurePosixPath(self.name.replace("\\", "/"))
+                table = complete(parse_document(self.content, name, self.modality), self.modality)
+                if not table["text"].str.strip().ne("").any():
+                    raise InputError("no text to summarize")
+                return self.wanted.apply(table), []
+        except InputError as error:
+            return pd.DataFrame(), [str(error)]
+
+
+def find_parts(
+    paths: Iterable[Path], modality: str | None, wanted: Narrowing, on_error: Callable[[str], None]
+) -> Iterator[Part]:
+    """The parts in the order of their files. All mail is threaded together, in the place of the first.
+
+    ``on_error`` gets a line for each file that cannot be read.
+    """
+    files: dict[str, tuple[Path, bool]] = {}
+    for path in paths:
+        try:
+            with naming(path):
+                for file, holds_mail in _files(path):
+                    files.setdefault(os.path.realpath(file), (file, holds_mail))
+        except InputError as error:
+            on_error(str(error))
+    mail = [file for file, holds_mail in files.values() if holds_mail]
+    for file, holds_mail in files.values():
+        if holds_mail and file is not mail[0]:
+            continue
+        try:
+            if holds_mail:
+                for batch in mail_batches(mail, *wanted, on_error=on_error):
+                    yield Part(str(file), batch, modality, wanted)
+            else:
+                with naming(file):
+                    check_ending(file)
+                    content = load(file)
+                yield Part(str(file), content, modality, wanted)
+        except InputError as error:
+            on_error(str(error))
+
+
+def _files(path: Path) -> list[tuple[Path, bool]]:
+    """The file itself or those in a folder, each with whether it holds mail."""
+    if not path.is_dir():
+        return [(path, path.is_file() and is_mail(path))]  # looking into a pipe would use it up
+    found = dict.fromkeys(mail_files(path), True)
+    for file in sorted(path.rglob("*")):
+        hidden = any(part.startswith((".", "~$")) for part in file.relative_to(path).parts)
+        if file.suffix.lower() in ENDINGS and not hidden and file.is_file():
+            found.setdefault(file, False)
+    if not found:
+        raise InputError("the folder holds no mail, transcript or table")
+    return list(found.items())
+
+
+@dataclass
+class DistinctNames:
+    """Keeps apart the conversations that have the same name in different files."""
+
+    taken: set[str] = field(default_factory=set)
+
+    def apply(self, table: pd.DataFrame, file: str) -> pd.DataFrame:
+        """The table, with its file's name added to each conversation's name that was already used."""
+        renamed = {}
+        for name in table["conversation"].unique().tolist():
+            new, count = name, 1
+            while new in self.taken:
+                new = f"{name} ({_last_two(PurePath(file))}{f', {count}' * (count > 1)})"
+                count += 1
+            self.taken.add(new)
+            renamed[name] = new
+        return table.assign(conversation=table["conversation"].map(renamed))
+
+
+def _last_two(path: PurePath) -> str:
+    return PurePath(*path.parts[-2:]).as_posix().encode("utf-8", "replace").decode()

@@ -1,0 +1,46 @@
+"""A user's file as bytes and as text, within the limits, and errors that name it."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from convsum_lib.errors import InputError
+from convsum_lib.files import decode
+
+MAX_BYTES = 200_000_000
+"""The largest transcript or table, and the most that a Word file may unpack to."""
+
+_CODE_FENCE = re.compile(r"\s*```\w*[ \t]*\n(.*\n)```\s*", re.S)
+
+
+@contextmanager
+def naming(name: str | Path) -> Iterator[None]:
+    """Turn a failure to read into an `InputError` that starts with the file's name."""
+    try:
+        yield
+    except InputError as error:
+        if str(error).startswith(f"{name}: "):
+            raise
+        raise InputError(f"{name}: {error}") from None
+    except OSError as error:
+        raise InputError(f"{name}: {(error.strerror or str(error)).lower()}") from None
+
+
+def load(path: Path) -> bytes:
+    """All the bytes of a file or pipe that is within the limit."""
+    if path.stat().st_size <= MAX_BYTES:
+        with path.open("rb") as file:
+            data = file.read(MAX_BYTES + 1)
+        if len(data) <= MAX_BYTES:
+            return data
+    raise InputError(f"larger than the limit of {MAX_BYTES // 10**6} MB for a transcript or table")
+
+
+def as_text(data: bytes) -> str:
+    """The text of a file, with plain line ends and without a code fence that was copied along with it."""
+    text = decode(data).replace("\r\n", "\n").replace("\r", "\n")
+    if not text.strip():
+        raise InputError("the file is empty")
+    fenced = _CODE_FENCE.fullmatch(text)
+    return fenced[1] if fenced else text

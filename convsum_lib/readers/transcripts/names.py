@@ -1,0 +1,80 @@
+"""Telling a speaker's name from other words that stand before a colon or a time."""
+
+import re
+from collections import Counter
+from functools import lru_cache
+
+from convsum_lib.text import STOP_WORDS
+
+_LABEL = re.compile(
+    r"(?:\*\*)?(?P<name>[^\s:：*](?:[^:：*?!]{0,78}[^\s:：*?!])?)(?:\*\*)? ?(?::(?!//|\d)|：)(?:\*\*)?\s*"
+)
+_ASIDE = re.compile(r"(?<=\S) *(?:\([^()]*\)|\[[^\[\]]*\]|\|.*)")
+_PARTICLES = frozenset("al bin bint da de del della den der di dos du el la le ten ter van von y".split())  # noqa: SIM905
+_NOT_NAMES = re.compile(
+    r"(?:action(?: item| point)?|agenda|answer|attendee|absent|apologies|background|caution|conclusion|cons?"
+    r"|date|deadline|decision|duration|e\.?g\.?|edit|error|example|finally|first|fyi|goal|idea|important"
+    r"|issue|item|link|location|meeting(?: date| title)?|minutes|n\.?b\.?|next(?: step)?|note|option"
+    r"|participant|phase|place|plan|present|problem|pro|p\.?s\.?|question|re|reason|reminder|result|second"
+    r"|solution|source|status|step|subject|summary|third|time|title|to-?do|today|tomorrow|topic|total"
+    r"|transcript|update|venue|warning"
+    r"|(?:mon|tues|wednes|thurs|fri|satur|sun)day|from|to|b?cc|sent|https?|two|three)s?(?: #?\w)?",
+    re.I,
+)
+
+
+def label(line: str) -> tuple[str, str]:
+    """What stands before a line's colon, if that is short, and the rest of the line.
+
+    >>> label("[SPEAKER_01]: At 10:30."), label("At 10:30.")
+    (('SPEAKER_01', 'At 10:30.'), ('', 'At 10:30.'))
+    """
+    found = _LABEL.match(line)
+    return (bare(found["name"]), line[found.end() :]) if found else ("", line)
+
+
+def bare(name: str) -> str:
+    """A name without the brackets or stars around it."""
+    name = " ".join(name.strip("* ").split())
+    return name[1:-1] if name[:1] + name[-1:] in ("[]", "()", "<>") else name
+
+
+@lru_cache(maxsize=4096)
+def looks_like_name(text: str) -> bool:
+    """Whether text is written as names are.
+
+    >>> [looks_like_name(text) for text in ("de Vries, Eva (she/her)", "Speaker 2", "The plan is", "Note")]
+    [True, True, False, False]
+    """
+    words = _ASIDE.sub("", text[:80]).replace(",", " ").split()
+    if not could_be_name(text) or not 0 < len(words) <= 5 or not any(map(str.isalnum, text)):
+        return False
+    if len(words) > 2 and sum(word.lower() in STOP_WORDS for word in words if len(word) > 1) > 1:
+        return False  # a phrase in capitals
+    unspaced_phrase = len(words) == 1 and len(words[0]) > 8 and words[0][0] >= "\u3040"
+    capitalized = all(not word[0].islower() or word in _PARTICLES or "@" in word for word in words)
+    return capitalized and not unspaced_phrase and words[0] not in ("-", "•", "#", "##", ">")
+
+
+def could_be_name(text: str) -> bool:
+    """Whether text could be what someone typed as their name in a call, such as ``ana's iPad``."""
+    return 0 < len(text) <= 80 and len(_ASIDE.sub("", text).split()) <= 6 and not _NOT_NAMES.fullmatch(text)
+
+
+def speakers(labels: list[str]) -> set[str]:
+    """Which of the labels, one for each line or cue and empty where it has none, are speakers."""
+    counts = Counter(name for name in labels if name)
+    share = counts.total() / max(len(labels), 1)
+    named = {name for name in counts if looks_like_name(name)}
+    typed = {name for name in counts.keys() - named if could_be_name(name) and not _is_phrase(name)}
+    recurring = {name for name in named | typed if counts[name] > 1}
+    if share >= 0.8:
+        return named | (typed if len(labels) > 1 else set())
+    if any(labels[:1]) and labels[0] in named or recurring & named or len(named) > 1 and share >= 0.2:
+        return named | recurring
+    return recurring if len(recurring) > 1 and share >= 0.1 else set()
+
+
+def _is_phrase(text: str) -> bool:
+    words = _ASIDE.sub("", text).lower().split()
+    return len(words) > 1 and any(word in STOP_WORDS for word in words if len(word) > 1)

@@ -1,0 +1,185 @@
+"""Pieces of speech, as captions and recognizers cut them, joined into sentences with times."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+from itertools import accumulate, pairwise
+from math import isnan, nan
+from typing import NamedTuple
+
+import pandas as pd
+
+from convsum_lib.conversations import MAX_SENTENCES
+from convsum_lib.errors import InputError
+from convsum_lib.readers.sentences import split_sentences
+
+PAUSE = 0.7
+"""The seconds of silence that end a sentence where there is no punctuation to go by."""
+
+_PAUSE_BEFORE_CAPITAL, _PAUSE_IN_SENTENCE, _OVERLAP_GAP = 1.5, 4.0, 0.25
+_LONGEST_UNPUNCTUATED, _LONGEST_PUNCTUATED = 160, 400  # letters: about 40 and 100 words
+_USUAL_PACE, _SLOWEST_PACE = 0.08, 0.13  # seconds a letter
+
+_STOPS = ".?!…。？！।؟"
+_ENDED = re.compile(rf"[{_STOPS}][\"'”’»)\]」]*$")
+_SENTENCE_END = re.compile(r"[.?!।؟](?!\S)|[。？！]")
+_SOUND = re.compile(r"\[[^\]]{1,40}\]|[♪♫ ]+")
+_UNSPACED = re.compile("[\u3001-\u30ff\u3400-\u9fff\uff01-\uff1f]{2}")
+_OPENERS = {"so": 3, "okay": 3, "ok": 3, "but": 3, "anyway": 3, "now": 1.5, "and": 1.5, "well": 1.5}
+_OPENERS |= {"yeah": 2, "because": 1, "um": 1, "i": 1, "we": 1, "let's": 2}
+
+
+class Piece(NamedTuple):
+    """A cue, a line or a word."""
+
+    text: str
+    speaker: str = ""
+    start: float = nan
+    end: float = nan
+    opens: bool = False
+    """Whether the file shows that a new speaker or paragraph starts here."""
+
+
+def has_ended(text: str) -> bool:
+    """Whether text stops at the end of a sentence."""
+    return bool(_ENDED.search(text[-8:]))
+
+
+def is_punctuated(text: str) -> bool:
+    """Whether the sentences of this text are marked. Past the limit on their number it is refused."""
+    ends = 0
+    for ends, _ in enumerate(_SENTENCE_END.finditer(text), 1):
+        if ends > 1.5 * MAX_SENTENCES:  # some of the stops may be abbreviations
+            raise _too_long()
+    return ends * 300 > len(text)
+
+
+def sentence_table(pieces: list[Piece]) -> pd.DataFrame:
+    """A row per sentence. A sentence that starts or ends inside a piece gets its time by interpolation.
+
+    >>> pieces = [Piece("Good. We ship", "Ana", 0, 2.2), Piece("on Friday.", "Ana", 2.3, 3)]
+    >>> sentence_table(pieces).to_numpy().tolist()
+    [['Ana', 0.0, 1.0, 'Good.'], ['Ana', 1.0, 3.0, 'We ship on Friday.']]
+    """
+    pieces = [Piece(text, *piece[1:]) for piece in pieces if (text := " ".join(piece.text.split()))]
+    if not pieces:
+        raise InputError("the transcript holds no speech")
+    punctuated = is_punctuated(" ".join(piece.text for piece in pieces))
+    timed = _with_times(pieces)
+    rows = []
+    for places in _utterances(pieces, punctuated):
+        for first, start, end, text in _sentences([timed[place] for place in places], punctuated):
+            rows.append((places[first], pieces[places[0]].speaker, start, end, text))
+        if len(rows) > MAX_SENTENCES:
+            raise _too_long()
+    rows.sort(key=lambda row: row[0])
+    table = pd.DataFrame([row[1:] for row in rows], columns=["speaker", "start", "end", "text"])
+    return table.round(3) if table["start"].notna().any() else table[["speaker", "text"]]
+
+
+def _too_long() -> InputError:
+    return InputError(f"the conversation has more than the limit of {MAX_SENTENCES:,} sentences")
+
+
+def _letters(text: str) -> int:
+    return len(text) - text.count(" ")
+
+
+def _with_times(pieces: list[Piece]) -> list[Piece]:
+    """Estimate the times that the file leaves out, by sharing the time between two stamps among the text."""
+    timed = list(pieces)
+    stamped = [place for place, piece in enumerate(pieces) if not isnan(piece.start)]
+    for first, following in pairwise([*stamped, len(pieces)]):
+        clock, known_end = pieces[first].start, pieces[first].end
+        if known_end >= clock:
+            clock, first = known_end, first + 1
+        run = pieces[first:following]
+        if not run:
+            continue
+        room = pieces[following].start - clock if following < len(pieces) else 0
+        letters = sum(_letters(piece.text) for piece in run)
+        pace = min(room / letters, _SLOWEST_PACE) if room > 0 else _USUAL_PACE
+        for place, piece in enumerate(run, first):
+            timed[place] = piece._replace(start=clock, end=clock + pace * _letters(piece.text))
+            clock = timed[place].end
+    return timed
+
+
+def _utterances(pieces: list[Piece], punctuated: bool) -> list[list[int]]:
+    """The places of the pieces that one speaker says without a break."""
+    utterances: list[list[int]] = []
+    latest: dict[str, list[int]] = {}
+    for place, piece in enumerate(pieces):
+        own = latest.get(piece.speaker)
+        if own and _goes_on(pieces[own[-1]], piece, punctuated, interrupted=own[-1] != place - 1):
+            own.append(place)
+        else:
+            utterances.append([place])
+            latest[piece.speaker] = utterances[-1]
+    return utterances
+
+
+def _goes_on(before: Piece, after: Piece, punctuated: bool, interrupted: bool) -> bool:
+    if after.opens or _SOUND.fullmatch(before.text) or _SOUND.fullmatch(after.text):
+        return False
+    gap, ended = after.start - before.end, has_ended(before.text)
+    if interrupted:  # someone spoke over a sentence that never paused
+        return not ended and abs(gap) <= _OVERLAP_GAP
+    unfinished = punctuated and not ended and (after.text[0].islower() or before.text[-1] == ",")
+    if isnan(gap):
+        caption = not after.speaker and not ended and after.start - before.start < 10
+        return unfinished or caption
+    if unfinished:
+        return gap < _PAUSE_IN_SENTENCE
+    return gap < (_PAUSE_BEFORE_CAPITAL if punctuated and not ended else PAUSE)
+
+
+def _sentences(pieces: list[Piece], punctuated: bool) -> Iterator[tuple[int, float, float, str]]:
+    """For each sentence of an utterance, its first piece, start, end and text."""
+    # A caption may stay on the screen well into the next one.
+    ends = [b.start if a.start < b.start < a.end - 0.5 else a.end for a, b in pairwise(pieces)]
+    ends.append(pieces[-1].end)
+    edges = [0, *accumulate(_letters(piece.text) for piece in pieces)]
+    gaps = {edge: after.start - end for edge, end, after in zip(edges[1:], ends, pieces[1:], strict=False)}
+
+    def time(place: int, letter: int) -> float:
+        share = (letter - edges[place]) / (edges[place + 1] - edges[place])
+        return pieces[place].start + share * (ends[place] - pieces[place].start)
+
+    parts = [pieces[0].text]
+    for before, after in pairwise(pieces):
+        unspaced = punctuated and _UNSPACED.match(before.text[-1] + after.text[0])
+        parts += ["" if unspaced else " ", after.text]
+    at, longest = 0, _LONGEST_PUNCTUATED if punctuated else _LONGEST_UNPUNCTUATED
+    for sentence in split_sentences("".join(parts)):
+        for text in _shortened(sentence, at, gaps, longest):
+            stop = at + _letters(text)
+            first, last = bisect_right(edges, at) - 1, bisect_left(edges, stop) - 1
+            start = time(first, at)
+            yield first, start, max(start, time(last, stop)), text
+            at = stop
+
+
+def _shortened(sentence: str, at: int, gaps: dict[int, float], longest: int) -> Iterator[str]:
+    """Cut an overlong sentence, which starts at the letter ``at``, where a break is likeliest."""
+    if len(sentence) <= longest:
+        yield sentence
+        return
+    words = sentence.split()
+    edges = list(accumulate(map(len, words), initial=at))
+
+    def likelihood(place: int) -> float:
+        gap = gaps.get(edges[place])
+        silence = 0 if gap is None else 1 + (10 * gap if gap > 0 else 0)
+        mark = 3 * (words[place - 1][-1] in ",;:" + _STOPS)
+        follows_opener = words[place - 1].lower() in _OPENERS
+        return silence + mark + _OPENERS.get(words[place].lower().rstrip(","), 0) - 3 * follows_opener
+
+    first = 0
+    while edges[-1] - edges[first] > longest and first < len(words) - 1:
+        earliest = min(bisect_left(edges, edges[first] + longest // 4), len(words) - 1)
+        latest = bisect_right(edges, min(edges[first] + longest, edges[-1] - longest // 4))
+        cut = max(reversed(range(earliest, max(latest, earliest + 1))), key=likelihood)
+        yield " ".join(words[first:cut])
+        first = cut
+    yield " ".join(words[first:])
