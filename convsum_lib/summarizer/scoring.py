@@ -1,0 +1,89 @@
+"""Scoring a table and selecting from it, a batch of whole conversations at a time."""
+
+import os
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from convsum_lib.features.context import Context, context_features
+from convsum_lib.summarizer.model import Scorer, Summarizer, load, probability_of
+from convsum_lib.summarizer.selection import check_budget, choose, unlabelled
+from convsum_lib.text import Tokens, tokenize
+
+ModelChoice = Summarizer | str | os.PathLike[str] | None
+
+_BATCH_ROWS = 8_000
+_ECHO_MOST = 0.1
+
+
+def summarize(
+    table: pd.DataFrame,
+    ratio: float | None = None,
+    words: int | None = None,
+    sentences: int | None = None,
+    modality: str | None = None,
+    model: ModelChoice = None,
+) -> pd.DataFrame:
+    """Score every sentence, and select a summary of each conversation.
+
+    Repeats, quotations and scraps are passed over, so a summary may be shorter than its budget. It is never
+    empty for a conversation that has text: where no sentence fits, the best one is selected alone.
+
+    Parameters
+    ----------
+    table
+        A row per sentence, in order. Only ``text`` is needed.
+    ratio, words, sentences
+        At most one budget, kept in each conversation: a share of its words, a number of words, or a number of
+        sentences. With none, a summary has 4.5 times the square root of the conversation's words.
+    modality
+        ``"email"`` or ``"meeting"``, in place of the table's own.
+    model
+        A file that ``adapt`` wrote, or the result of ``load``. By default, the shipped model.
+
+    Returns
+    -------
+    DataFrame
+        The same rows, order and index, with ``score`` (0 to 1) and ``selected``.
+
+    Examples
+    --------
+    >>> said = ["Okay.", "So we agree to move the launch to the first week of March.", "Yeah, right."]
+    >>> summarize(pd.DataFrame({"text": said}), sentences=1).selected.tolist()
+    [False, True, False]
+    """
+    check_budget(ratio, words, sentences)
+    completed, summarizer = unlabelled(table, modality), load(model)
+    score, selected = np.zeros(len(table)), np.zeros(len(table), dtype=bool)
+    for rows, batch, scorer in batches(completed, summarizer):
+        tokens = tokenize(batch["text"])
+        score[rows] = scores(scorer, context_features(batch, tokens), tokens)
+        selected[rows] = choose(batch.assign(score=score[rows]), tokens, ratio, words, sentences)
+    filled = {name: completed[name] for name in ("text", "conversation", "speaker", "turn", "modality")}
+    return table.assign(**filled, score=score, selected=selected)
+
+
+def batches(table: pd.DataFrame, summarizer: Summarizer) -> Iterator[tuple[np.ndarray, pd.DataFrame, Scorer]]:
+    """Row numbers, rows and scorer for groups of whole conversations, by their first rows' modality."""
+    conversation = pd.factorize(table["conversation"])[0]
+    firsts = np.unique(conversation, return_index=True)[1]
+    sizes = np.bincount(conversation)
+    is_email = (table["modality"].iloc[firsts] == "email").to_numpy(dtype=bool)
+    batch = (2 * ((np.cumsum(sizes) - sizes) // _BATCH_ROWS) + is_email)[conversation]
+    order = np.lexsort((conversation, batch))
+    for rows in np.split(order, np.flatnonzero(np.diff(batch[order])) + 1) if len(order) else []:
+        yield rows, table.iloc[rows], summarizer["email" if batch[rows[0]] % 2 else "meeting"]
+
+
+def scores(scorer: Scorer, context: Context, tokens: Tokens) -> np.ndarray:
+    """The score of every row of the table that ``context`` describes and ``tokens`` spell."""
+    return spread(probability_of(scorer.odds(*scorer.inputs(context))), context, tokens)
+
+
+def spread(own_scores: np.ndarray, context: Context, tokens: Tokens) -> np.ndarray:
+    """Scores for all rows from those of the context's. An echo gets a little for the words that are new."""
+    new_words = tokens.lengths * (1 - context.seen)
+    score = _ECHO_MOST * new_words / (new_words + 20)
+    score[context.rows] = own_scores
+    return np.round(score * (tokens.lengths > 0), 6)
