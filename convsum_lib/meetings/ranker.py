@@ -6,16 +6,18 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.calibration import CalibratedClassifierCV
-from sklearn.frozen import FrozenEstimator
 from sklearn.impute import SimpleImputer
 from sklearn.kernel_approximation import Nystroem
+from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
-from sklearn.svm import SVC, LinearSVC
+from sklearn.svm import SVC
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
+from threadpoolctl import threadpool_limits
 
 from convsum_lib.errors import InputError
+from convsum_lib.meetings.hinge import HingeScore
 
 _CALIBRATION_FOLDS = 5  # as in LibSVM
 
@@ -32,24 +34,24 @@ class SvmRanker(ClassifierMixin, BaseEstimator):
         Use LibSVM, whose time grows with the square of the utterances, and fit the sigmoid on five folds.
         Otherwise the same hinge loss is minimised over a Nystroem map of the kernel, in linear time, and the
         sigmoid is fitted on the training scores, which so few weights can hardly overfit.
-    n_components : int, default=100
+    n_components : int, default=150
         The size of the Nystroem map.
     balanced : bool, default=True
         Give both classes the same total weight in the loss. The posteriors follow the true class shares
         either way.
     random_state : int, default=0
-        Seeds the map and the solver.
+        Seeds the map.
 
     Examples
     --------
     >>> seconds = np.arange(20.0).reshape(-1, 1)
     >>> ranker = SvmRanker().fit(seconds, seconds[:, 0] > 14)
     >>> ranker.predict_proba([[2], [18]])[:, 1].round(1).tolist()
-    [0.0, 0.8]
+    [0.1, 0.8]
     """
 
     def __init__(
-        self, exact: bool = False, n_components: int = 100, balanced: bool = True, random_state: int = 0
+        self, exact: bool = False, n_components: int = 150, balanced: bool = True, random_state: int = 0
     ) -> None:
         self.exact = exact
         self.n_components = n_components
@@ -60,31 +62,30 @@ class SvmRanker(ClassifierMixin, BaseEstimator):
         """Learn the SVM, then the sigmoid that turns its scores into posteriors."""
         features, labels = validate_data(self, X, y, ensure_all_finite="allow-nan")
         check_classification_targets(labels)
-        self.classes_, counts = np.unique(labels, return_counts=True)
+        self.classes_, labels, counts = np.unique(labels, return_inverse=True, return_counts=True)
+        if len(counts) > 2:
+            raise InputError("Only binary classification is supported.")
         if len(counts) < 2 or counts.min() < 2:
             raise InputError("the SVM needs more than one class, with at least two utterances in each")
         weights = "balanced" if self.balanced else None
-        self.map_ = make_pipeline(SimpleImputer(keep_empty_features=True), StandardScaler())
-        if not self.exact:
+        if self.exact:
+            svm, folds = SVC(gamma="auto", class_weight=weights), min(_CALIBRATION_FOLDS, counts.min())
+            steps = [CalibratedClassifierCV(svm, cv=folds, ensemble=False)]
+        else:
             kernel = Nystroem(
                 n_components=min(self.n_components, len(labels)), random_state=self.random_state
             )
-            self.map_.steps.append(("kernel", kernel))
-        mapped = self.map_.fit_transform(features)
-        if self.exact:
-            svm = SVC(gamma="auto", class_weight=weights)
-        else:
-            linear = LinearSVC(loss="hinge", tol=0.1, class_weight=weights, random_state=self.random_state)
-            svm = FrozenEstimator(linear.fit(mapped, labels))
-        folds = min(_CALIBRATION_FOLDS, counts.min())
-        self.calibrated_ = CalibratedClassifierCV(svm, cv=folds, ensemble=False).fit(mapped, labels)
+            steps = [kernel, HingeScore(weights), LogisticRegression()]
+        self.pipeline_ = make_pipeline(SimpleImputer(keep_empty_features=True), StandardScaler(), *steps)
+        with threadpool_limits(1):  # sums split among threads round differently, and the solver would show it
+            self.pipeline_.fit(features, labels)
         return self
 
     def predict_proba(self, X: ArrayLike) -> np.ndarray:
         """The posterior of each class."""
         check_is_fitted(self)
         features = validate_data(self, X, ensure_all_finite="allow-nan", reset=False)
-        return self.calibrated_.predict_proba(self.map_.transform(features))
+        return self.pipeline_.predict_proba(features)
 
     def predict(self, X: ArrayLike) -> np.ndarray:
         """The more probable class, which in a meeting is nearly always "not in the summary"."""
@@ -94,4 +95,5 @@ class SvmRanker(ClassifierMixin, BaseEstimator):
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = True
+        tags.classifier_tags.multi_class = False
         return tags

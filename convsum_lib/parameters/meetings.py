@@ -37,7 +37,7 @@ class MeetingSettings(Settings):
         "`approximate`: a Nystroem map of the RBF kernel; `exact`: LibSVM, which is far slower",
         one_of("approximate", "exact"),
     )
-    svm_components: int = parameter(100, "The size of the Nystroem map", between(2, 2000))
+    svm_components: int = parameter(150, "The size of the Nystroem map", between(2, 2000))
     svm_balanced: bool = parameter(True, "Give both classes the same total weight in the SVM's loss")
     agreement_meetings: int = parameter(
         8, "How many meetings train the two SVMs when they are compared", between(1), quick=4
