@@ -1,0 +1,103 @@
+"""The data convention of every adaptation method, which is that of scikit-learn and skada."""
+
+from dataclasses import dataclass
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.base import clone
+from sklearn.utils.validation import check_consistent_length, column_or_1d, validate_data
+
+from convsum_lib.adaptation.binary import BinaryClassifier, log_odds
+from convsum_lib.adaptation.logistic import Logistic
+from convsum_lib.conversations import UNKNOWN
+
+SOURCE_DOMAIN, TARGET_DOMAIN = 1, -1
+"""Values for ``sample_domain``. Any that is not negative means the source."""
+
+
+@dataclass(frozen=True)
+class Domains:
+    """Training rows, with masks that tell them apart."""
+
+    X: Any
+    y: np.ndarray
+    """1, 0, or -1 where unknown."""
+    source: np.ndarray
+    """The labelled rows of the source."""
+    target: np.ndarray
+    """The labelled rows of the target."""
+    unlabeled: np.ndarray
+    """The unlabeled rows of the target."""
+    groups: np.ndarray | None
+
+    @property
+    def labelled(self) -> np.ndarray:
+        return self.source | self.target
+
+    def teaches(self, rows: np.ndarray) -> bool:
+        """Whether these labelled rows hold both classes."""
+        return len(np.unique(self.y[rows])) == 2
+
+
+class Adapter(BinaryClassifier):
+    """A classifier for the target domain, built from copies of ``estimator``.
+
+    A subclass writes ``_fit``, and ``_log_odds`` unless that is just ``estimator_``'s.
+    """
+
+    uses: ClassVar[tuple[str, ...]] = ("source", "target")
+    """What an experiment hands over: the labelled "source" and "target" rows, the "unlabeled" ones."""
+    estimator_: Any
+
+    def __init__(self, estimator: Any = None) -> None:
+        self.estimator = estimator
+
+    def fit(
+        self, X: Any, y: ArrayLike, sample_domain: ArrayLike | None = None, groups: ArrayLike | None = None
+    ) -> Self:
+        """Learn from both domains.
+
+        Parameters
+        ----------
+        X : array or sparse matrix
+            A row per sentence.
+        y : array
+            Two classes, and -1 where the label is unknown.
+        sample_domain : array of int, optional
+            Negative for the target's rows, otherwise the source's. Without it, every labelled row belongs
+            to both.
+        groups : array, optional
+            Each row's conversation, which any inner cross-validation keeps whole.
+        """
+        X, labels = validate_data(self, X, y, accept_sparse="csr", dtype=np.float64)
+        known = labels != UNKNOWN
+        if sample_domain is None:
+            known |= set(labels) == {-1, 1}  # the usual way to write two classes in one domain
+            in_source = in_target = np.ones(len(labels), dtype=bool)
+        else:
+            in_target = column_or_1d(sample_domain, input_name="sample_domain") < 0
+            in_source = ~in_target
+        check_consistent_length(labels, in_target, groups)
+        codes = np.full(len(labels), UNKNOWN)
+        codes[known] = self._encode(labels[known])
+        groups = None if groups is None else np.asarray(groups)
+        self._fit(Domains(X, codes, in_source & known, in_target & known, in_target & ~known, groups))
+        return self
+
+    def _fit(self, data: Domains) -> None:
+        raise NotImplementedError
+
+    def _log_odds(self, X: Any) -> np.ndarray:
+        return log_odds(self.estimator_, X)
+
+    def _learner(self) -> Any:
+        return Logistic() if self.estimator is None else clone(self.estimator)
+
+    def _learn(self, X: Any, y: np.ndarray, rows: np.ndarray | None = None) -> Any:
+        """A copy of ``estimator``, fitted on all rows or on those of a mask."""
+        if rows is not None and not rows.all():
+            X, y = X[rows], y[rows]
+        if not len(y):
+            raise ValueError(f"{type(self).__name__} has no labelled row in the domain that it learns from")
+        return self._learner().fit(X, y)
