@@ -9,10 +9,11 @@ import re
 _CLOSERS = "\"')\\]*»”’」』）"
 _UNSPACED_STOPS = "。！？｡"
 _SPACED_STOPS = ".!?…؟۔।॥։።။។"
-_STOP = re.compile(
-    rf"([{_SPACED_STOPS}{_UNSPACED_STOPS}]++)([{_CLOSERS}]*+(?: »)?)(\s*+)(?=[\"'(\[*«“‘¿¡]{{0,3}}(\w{{0,12}}))"
-)
 _OPENERS = "\"'([*«“‘¿¡"
+_STOP = re.compile(
+    rf"([{_SPACED_STOPS}{_UNSPACED_STOPS}]++)([{_CLOSERS}]*+(?: »)?)( ?)"
+    rf"(?=[{re.escape(_OPENERS)}]{{0,3}}(\w{{0,12}}))"
+)
 _LONGEST_ABBREVIATION = 12
 
 _LEADS_ON = frozenset(

@@ -1,0 +1,106 @@
+"""The text of a MIME message: plain, format=flowed or HTML, with any messages attached to it."""
+
+import re
+from dataclasses import dataclass, field
+from email import message_from_bytes
+from email.errors import CloseBoundaryNotFoundDefect, StartBoundaryNotFoundDefect
+from email.message import Message as Part
+
+from convsum_lib.errors import InputError
+from convsum_lib.readers.mail.headers import read_headers, to_text
+from convsum_lib.readers.mail.html import html_to_text
+
+MAX_TEXT_BYTES = 50_000_000
+"""The most that one message may hold besides its attachments."""
+MAX_PART_DEPTH = 50
+
+_ATTACHMENT = re.compile(
+    rb"(\nContent-Type:\s{0,9}(?:application|image|audio|video)/.*+\n(?:[^\r\n].*+\n){0,20}+\r?\n)[A-Z0-9+/=\r\n]++",
+    re.IGNORECASE,
+)
+_CUT_SHORT = (CloseBoundaryNotFoundDefect, StartBoundaryNotFoundDefect)
+_ENCRYPTED = ("multipart/encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime")
+_HTML_CHARSET = re.compile(rb"<meta[^<>]{0,99}charset=[\"']?([\w-]+)", re.IGNORECASE)
+_TOO_DEEP = f"its parts are nested over {MAX_PART_DEPTH} deep"
+
+
+@dataclass
+class Message:
+    headers: dict[str, str]
+    text: str = ""
+    attached: list["Message"] = field(default_factory=list)
+
+
+def without_attachments(raw: bytes) -> bytes:
+    """A message with the content of its pictures and documents cut out."""
+    return _ATTACHMENT.sub(rb"\1", raw) if len(raw) > 20_000 else raw
+
+
+def read_message(raw: bytes) -> Message:
+    """Decode a message in the Internet format."""
+    if len(raw) > MAX_TEXT_BYTES:
+        raise InputError(f"it holds over {MAX_TEXT_BYTES // 10**6} MB of text")
+    try:
+        return _message(message_from_bytes(raw), read_headers(raw), 0)
+    except RecursionError:
+        raise InputError(_TOO_DEEP) from None
+
+
+def _message(part: Part, headers: dict[str, str], depth: int) -> Message:
+    message = Message(headers)
+    message.text = _text(part, message.attached, depth)
+    return message
+
+
+def _text(part: Part, attached: list[Message], depth: int) -> str:
+    kind = part.get_content_type()
+    if depth > MAX_PART_DEPTH:
+        raise InputError(_TOO_DEEP)
+    if any(isinstance(defect, _CUT_SHORT) for defect in part.defects):
+        raise InputError("the message is cut short")
+    if kind in _ENCRYPTED:
+        raise InputError("the message is encrypted or sealed; paste its text into a .txt file")
+    if not part.is_multipart():
+        return _leaf_text(part, kind) if depth == 0 or part.get_content_disposition() != "attachment" else ""
+
+    inner = [child for child in part.get_payload() if isinstance(child, Part)]
+    if kind == "multipart/alternative":
+        inner.sort(key=lambda child: child.get_content_type() != "text/plain")
+        return next((text for child in inner if (text := _text(child, attached, depth + 1)).strip()), "")
+    if kind.startswith("multipart/"):
+        return "\n\n".join(_text(child, attached, depth + 1) for child in inner)
+    if kind == "message/rfc822":
+        for child in inner:
+            head = "\n".join(f"{name}: {value}" for name, value in child.raw_items())
+            headers = read_headers(head.encode("utf-8", "surrogateescape"))
+            attached.append(_message(child, headers, depth + 1))
+    return ""
+
+
+def _leaf_text(part: Part, kind: str) -> str:
+    data = part.get_payload(decode=True) if kind in ("text/plain", "text/html") else None
+    if not isinstance(data, bytes):
+        return ""
+    charset = part.get_content_charset()
+    if kind == "text/html":
+        declared = _HTML_CHARSET.search(data, 0, 2000)
+        return html_to_text(to_text(data, charset or (declared[1].decode() if declared else "")))
+    text = to_text(data, charset)
+    if "flowed" in str(part["content-type"]).lower():
+        return _unflowed(text, str(part.get_param("delsp")).lower() == "yes")
+    return text
+
+
+def _unflowed(text: str, delete_space: bool) -> str:
+    """Join the lines that the sender's client broke, as RFC 3676 describes."""
+    pieces, open_marks = [], None
+    for line in text.splitlines():
+        content = line.lstrip(">")
+        marks = line[: len(line) - len(content)]
+        content = content.removeprefix(" ")
+        if marks != open_marks or content == "-- " or not content:
+            pieces.append(f"\n{marks} " if marks else "\n")
+        flows = content.endswith(" ") and content != "-- " and not content.isspace()
+        pieces.append(content[:-1] if flows and delete_space else content)
+        open_marks = marks if flows else None
+    return "".join(pieces)

@@ -1,0 +1,72 @@
+"""Dates as mail clients write them in quoted history: in any language, and mostly with no time zone."""
+
+import re
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta, timezone
+
+from convsum_lib.readers.mail.languages import MONTHS
+
+ZONE_SPREAD = timedelta(hours=26)
+"""How far apart two clocks on Earth can be."""
+
+CLOCK = re.compile(r"(?<![\d+-])(\d\d?)(?::|(?<=kl\. \d\d)\.|(?<=klo \d\d)\.|h(?=\d\d\b))(\d\d)(?::(\d\d))?")
+YEAR = re.compile(r"(?<![\d+])(?:19|20)\d\d(?!\d)")
+_YEAR_FIRST = re.compile(r"(?<!\d)(\d{4}) ?[-/.年년] ?(\d\d?) ?[-/.月월] ?(\d\d?)")
+_YEAR_LAST = re.compile(r"(?<!\d)(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?!\d)")
+_MONTH = re.compile(r"(?<![^\W\d])(?:" + "|".join(f"({names})" for names in MONTHS) + ")")
+_SMALL_NUMBER = re.compile(r"(?<![\d+:])\d\d?(?!\d)")
+_OFFSET = re.compile(r"(?: |gmt|utc)([-+])([01]\d):?([0-5]\d)\b")
+_AFTERNOON = re.compile(r"(?<![a-z])p\.? ?m\b|下午|晚上|午後|오후")
+_MORNING = re.compile(r"\d ?a\.? ?m\b|上午|午前|오전")
+_RECENT = timedelta(days=14)
+
+
+def has_date(text: str) -> bool:
+    """Whether the text holds a year or a date in figures."""
+    return bool(YEAR.search(text) or _YEAR_LAST.search(text))
+
+
+def read_date(text: str, quoted_at: datetime | None = None) -> datetime | None:
+    """The moment that a client wrote out, or None if it cannot be told.
+
+    ``quoted_at``, the date of the message that quotes it, lends its zone and tells 3/4 from 4/3.
+
+    >>> read_date("mardi 2 avril 2024 18:26").isoformat()
+    '2024-04-02T18:26:00+00:00'
+    """
+    text = text.lower()
+    zone = quoted_at.tzinfo if quoted_at else UTC
+    afternoon, morning = _AFTERNOON.search(text), _MORNING.search(text)
+    hour = minute = second = 0
+    if clock := CLOCK.search(text):
+        hour, minute, second = (int(part or 0) for part in clock.groups())
+        if afternoon or morning:
+            hour = hour % 12 + (12 if afternoon else 0)
+        if offset := _OFFSET.search(text, clock.end()):
+            zone = timezone(int(offset[1] + "1") * timedelta(hours=int(offset[2]), minutes=int(offset[3])))
+        text = f"{text[: clock.start()]} {text[clock.end() :]}"
+
+    readings = []
+    for year, month, day in _calendar_days(text):
+        year += 0 if year > 99 else 2000 if year < 70 else 1900
+        with suppress(ValueError):
+            if 1970 <= year < 2200:
+                readings.append(datetime(year, month, day, hour, minute, second, tzinfo=zone))
+    if len(set(readings)) > 1 and quoted_at:
+        past = [reading for reading in readings if reading <= quoted_at + ZONE_SPREAD]
+        readings = [reading for reading in past if quoted_at - reading < _RECENT] or past
+    # A twelve-hour clock goes with the month first.
+    return readings[0] if len(set(readings)) == 1 or (readings and (afternoon or morning)) else None
+
+
+def _calendar_days(text: str) -> list[tuple[int, int, int]]:
+    """Each way to read the text as year, month and day."""
+    if found := _YEAR_FIRST.search(text):
+        return [(int(found[1]), int(found[2]), int(found[3]))]
+    if found := _YEAR_LAST.search(text):
+        first, second, year = int(found[1]), int(found[3]), int(found[4])
+        return [(year, first, second)] * (found[2] != ".") + [(year, second, first)]
+    months = [month.lastindex for month in _MONTH.finditer(text)]  # the last, as "mar." is also a Tuesday
+    numbers = [int(number) for number in _SMALL_NUMBER.findall(text)]
+    years = [int(year) for year in YEAR.findall(text)] or numbers[1:]
+    return [(years[0], months[-1] or 0, numbers[0])] if months and numbers and years else []

@@ -1,0 +1,168 @@
+"""The From/Sent/To/Subject blocks and the banners that clients put above an earlier message."""
+
+import re
+
+from convsum_lib.readers.mail.attributions import Marker, is_date, split_stamp
+from convsum_lib.readers.mail.dates import CLOCK, has_date
+from convsum_lib.readers.mail.headers import read_subject
+from convsum_lib.readers.mail.languages import BANNERS, FIELDS
+from convsum_lib.readers.mail.lines import Lines
+from convsum_lib.readers.mail.people import ADDRESS, Person, is_name, read_person
+
+_FIELD = re.compile(r"\*{0,2}([^:：*]{1,28})\*{0,2} ?[:：]\*{0,2}(.*)")
+_BANNER = re.compile(
+    rf"[-_=*— ]*+(?:(?:{BANNERS})(?: from (?P<sender>.*?(?= --)))?|(?P<end>end (?:of )?(?:{BANNERS})))[-_=*—:： ]*+",
+    re.IGNORECASE,
+)
+_LOTUS_BANNER = re.compile(r"-{3,}+ ?(?:Forwarded by|Weitergeleitet von|Transféré par|Remitido por) ")
+_LOTUS_NOTES = ("Sent by:", "Please respond to")
+_BARE_LABELS = {"To": "to", "cc": "cc", "bcc": "other", "Subject": "subject"}
+_RECIPIENTS = re.compile(r"[@;]|\w/\w|^\[mailto:")
+_LONGEST_GAP = 3
+_WRAPPED = 64
+
+
+def find_banner(lines: Lines, index: int) -> Marker | None:
+    """The "Original Message" or "Forwarded by" banner that starts on a line, if there is one."""
+    text = lines.texts[index]
+    if len(text) > 200:
+        return None
+    if _LOTUS_BANNER.match(text):
+        ends = [i for i, line in enumerate(lines.texts[index : index + 4], index) if line.endswith("--")]
+        return Marker(index, (ends[0] if ends else index) + 1, kind="banner")
+    if banner := _BANNER.fullmatch(text):
+        kind = "end" if banner["end"] else "banner"
+        if not text[0].isalpha() or not text[-1].isalpha() or _field(lines, lines.following(index + 1))[0]:
+            return Marker(index, index + 1, read_person(banner["sender"] or ""), kind=kind)
+    return None
+
+
+def find_header_block(lines: Lines, index: int, earliest: int, announced: bool) -> Marker | None:
+    """The header block whose first field is on a line, if the fields are a message's.
+
+    A block that is ``announced``, by a banner or by opening a pasted text, needs less proof. A journey's
+    From, To and Date is not one, nor is an invitation's Date and Subject.
+    """
+    if not _field(lines, index)[0]:
+        return _in_unknown_language(lines, index)
+    fields, end = _read_fields(lines, index)
+    sender, date = fields.get("from", ""), fields.get("sent") or fields.get("date", "")
+    first = index
+    if sender and not date:
+        sender, date = split_stamp(sender)
+    elif not sender and ("to" in fields or announced) and (stamp := _stamp_above(lines, index, earliest)):
+        first, sender, date = stamp
+    author = read_person(sender)
+    subject, dated = "subject" in fields, has_date(date) or bool(CLOCK.search(date))
+    if first < index:
+        proven = subject or "cc" in fields or bool(author.address)
+    elif sender:
+        proven = (subject and bool(dated or author.address or "to" in fields)) or (
+            dated and bool(author.address or ("sent" in fields and CLOCK.search(date)))
+        )
+    else:
+        proven = subject and "cc" in fields and bool(_RECIPIENTS.search(fields.get("to", "")))
+    if proven or (announced and (len(fields) > 1 or author.address)):
+        return Marker(first, end, author, date, fields.get("subject", ""), "header")
+    return None
+
+
+def _field(lines: Lines, index: int) -> tuple[str, str]:
+    """The field that a line names, or an empty string, and its value."""
+    text = lines.texts[index] if index < len(lines.texts) else ""
+    if found := _FIELD.match(text):
+        label = found[1].strip().lower()
+        return "other" if label.startswith("x-") else FIELDS.get(label, ""), found[2].strip()
+    return _BARE_LABELS.get(text, ""), ""
+
+
+def _read_fields(lines: Lines, index: int) -> tuple[dict[str, str], int]:
+    """The fields from a line on, and where they end."""
+    fields: dict[str, str] = {}
+    end = index
+    for _ in range(40):
+        name, value = _field(lines, index)
+        repeated = name in fields and name != "other"
+        # Past the subject and an empty line, "Date:" and the like are the message's own text.
+        own_text = "subject" in fields and index > end and fields.keys() & {"sent", "date", "to"}
+        if not name or repeated or own_text or index - end > _LONGEST_GAP:
+            break
+        end = _value_end(lines, index, name, value)
+        fields[name] = " ".join([value, *lines.texts[index + 1 : end]]).strip()
+        index = lines.following(end)
+    return fields, end
+
+
+def _value_end(lines: Lines, index: int, name: str, value: str) -> int:
+    """Where a field's value ends, which may be wrapped over many lines or stand below its label."""
+    texts, end = lines.texts, index + 1
+    if (
+        name == "from"
+        and (below := lines.following(end)) < len(texts)
+        and texts[below].startswith("[mailto:")
+    ):
+        end = below + 1
+    while end < len(texts) and texts[end] and not _field(lines, end)[0]:
+        above, text = texts[end - 1], texts[end]
+        ends_block = end + 1 == len(texts) or not texts[end + 1]
+        if name == "subject":
+            alone = not value and (
+                above == "Subject"
+                or lines.depths[end] == lines.depths[index]
+                and index > 0
+                and not _field(lines, index - 1)[0]
+            )
+            goes_on = (
+                end == index + 1 and ends_block and (alone or (_WRAPPED < len(above) < 80 and len(text) < 40))
+            )
+            goes_on = goes_on and (alone or text[-1] not in ".,!")
+        else:
+            below = lines.following(end + 1)
+            goes_on = bool(_field(lines, below)[0]) and (not ends_block or not value or len(above) > 55)
+            if name in ("to", "cc"):
+                goes_on |= above[-1] in ",;" or (len(above) > 40 and bool(_RECIPIENTS.search(text)))
+        if not goes_on:
+            break
+        end += 1
+    return end
+
+
+def _stamp_above(lines: Lines, index: int, earliest: int) -> tuple[int, str, str] | None:
+    """The sender and date that Lotus Notes and webmail pages put, unlabelled, above the fields."""
+    text = ""
+    for _ in range(4):
+        index = lines.preceding(index)
+        if index < earliest or len(lines.texts[index]) > 200:
+            return None
+        if lines.texts[index].startswith(_LOTUS_NOTES):
+            continue
+        text = f"{lines.texts[index]} {text}"
+        sender, date = split_stamp(" " + text)
+        author = read_person(sender)
+        named = is_name(author.name) or (author.address and len(author.name.split()) < 5)
+        if named and CLOCK.search(date) and is_date(date):
+            return index, sender, date
+    return None
+
+
+def find_webmail_header(lines: Lines, index: int, earliest: int) -> Marker | None:
+    """The sender, date and "to me" that head a message copied from Gmail's page."""
+    stamp = _stamp_above(lines, index, earliest) if len(lines.texts[index]) < 80 else None
+    return Marker(stamp[0], index + 1, read_person(stamp[1]), stamp[2], kind="header") if stamp else None
+
+
+def _in_unknown_language(lines: Lines, index: int) -> Marker | None:
+    """Outlook's block by its shape: an address, a date and time, the recipients, the subject."""
+    if "@" not in lines.texts[index]:
+        return None
+    values = []
+    for text in lines.texts[index : index + 5]:
+        if not (found := _FIELD.match(text)):
+            break
+        values.append(found[2].strip())
+    if len(values) < 4 or not (has_date(values[1]) and CLOCK.search(values[1])):
+        return None
+    author: Person = read_person(values[0])
+    if author.address and (ADDRESS.search(values[2]) or read_subject(values[-1])[1]):
+        return Marker(index, index + len(values), author, values[1], values[-1], "header")
+    return None

@@ -1,0 +1,137 @@
+"""Split one body into the passages of its writer and of the earlier messages that it quotes or forwards."""
+
+from bisect import bisect_right
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from convsum_lib.readers.mail.attributions import Marker, find_attribution
+from convsum_lib.readers.mail.dates import read_date
+from convsum_lib.readers.mail.header_blocks import find_banner, find_header_block, find_webmail_header
+from convsum_lib.readers.mail.lines import Lines, read_lines
+from convsum_lib.readers.mail.people import Person
+
+_ATTRIBUTION_ENDS = (":", "：", ">>>", "wrote", "wrote ---", "wrote ----")
+_BANNER_STARTS = ("--", "__", "==", "**", "——", "Original", "Forwarded")
+
+
+@dataclass(eq=False)
+class Passage:
+    """What one message says, as far as a body shows it."""
+
+    author: Person = field(default_factory=Person)
+    sent: datetime | None = None
+    subject: str = ""
+    marked: bool = False
+    """Whether ``>`` sets it off from the passage that quotes it."""
+    headed: bool = False
+    """Whether a header block introduces it."""
+    stretches: list[list[str]] = field(default_factory=list)
+    """Its lines, cut wherever another passage comes between."""
+    quotes: list["Passage"] = field(default_factory=list)
+    """The passages nested directly in it."""
+
+
+def split_history(body: str, own: Passage) -> Passage:
+    """Fill in ``own`` with the writer's text, and nest the earlier messages in it.
+
+    >>> own = split_history("Yes.\\n\\nAnn Lee wrote:\\n> Lunch?", Passage())
+    >>> own.stretches, own.quotes[0].author.name, own.quotes[0].stretches
+    ([['Yes.', '']], 'Ann Lee', [['Lunch?']])
+    """
+    lines = read_lines(body)
+    nest = _Nest(own)
+    position = 0
+    for marker in find_markers(lines, pasted=not any(own.author)):
+        nest.add_lines(lines, position, marker.first)
+        depth, below = lines.depths[marker.first], lines.following(marker.end)
+        if marker.kept:
+            nest.add_lines(Lines([marker.kept], [depth]), 0, 1)
+        nest.begin(marker, depth, below < len(lines.texts) and lines.depths[below] > depth)
+        position = marker.end
+    nest.add_lines(lines, position, len(lines.texts))
+    return own
+
+
+def find_markers(lines: Lines, pasted: bool) -> Iterator[Marker]:
+    """The attributions, header blocks and banners among the lines, in order."""
+    earliest, announced = 0, lines.following(0) if pasted else -1
+    for index, text in enumerate(lines.texts):
+        if index < earliest or not text:
+            continue
+        marker = None
+        if text.startswith(_BANNER_STARTS) or text.endswith((":", "：")):
+            marker = find_banner(lines, index)
+        if not marker and (":" in text[:32] or "：" in text[:32] or text == "To"):
+            marker = find_header_block(lines, index, earliest, index == announced)
+        if not marker and text.endswith(_ATTRIBUTION_ENDS):
+            marker = find_attribution(lines, index, earliest)
+        if not marker and pasted and text.startswith("to "):
+            marker = find_webmail_header(lines, index, earliest)
+        if marker:
+            yield marker
+            earliest = marker.end
+            announced = lines.following(earliest) if marker.kind == "banner" else -1
+
+
+class _Nest:
+    """Keeps track of whose text stands at each depth of quotation."""
+
+    def __init__(self, own: Passage) -> None:
+        self.open = [(0, own)]
+        """The passages that may go on, outermost first, each with its depth."""
+        self.writing: Passage | None = None
+        self.bannered: Passage | None = None
+        """A passage of which only the banner has been seen."""
+        self.sent = own.sent
+
+    def add_lines(self, lines: Lines, first: int, end: int) -> None:
+        stretch, depth = [], -1
+        for text, line_depth in zip(lines.texts[first:end], lines.depths[first:end], strict=True):
+            if text and line_depth != depth:
+                depth, passage = line_depth, self._at(line_depth)
+                if passage is not self.writing:
+                    passage.stretches.append([])
+                self.writing, stretch = passage, passage.stretches[-1]
+            stretch.append(text)
+
+    def begin(self, marker: Marker, depth: int, deeper: bool) -> None:
+        """Start the passage that a marker at ``depth`` introduces, at that depth or one ``deeper``."""
+        self.writing = None
+        while self.open[-1][0] > depth:
+            self.open.pop()
+        if marker.kind == "end":
+            if len(self.open) > 1:
+                self.open.pop()
+            return
+        passage = self.open[-1][1]
+        if passage is self.bannered and marker.kind != "attribution" and not _says_much(passage):
+            passage.stretches.clear()  # a letterhead, between the banner and the fields
+            self.open[-1] = (depth + deeper, passage)
+        else:
+            passage = self._nested(len(self.open), depth + deeper)
+        self.bannered = passage if marker.kind == "banner" else None
+        passage.author = marker.author if any(marker.author) else passage.author
+        passage.subject, passage.headed = marker.subject, marker.kind == "header"
+        passage.sent = read_date(marker.date, self.sent) if marker.date else None
+
+    def _at(self, depth: int) -> Passage:
+        """The passage open at a depth, or a new one by an unknown author."""
+        place = bisect_right(self.open, depth, key=lambda entry: entry[0])
+        if self.open[place - 1][0] == depth:
+            return self.open[place - 1][1]
+        return self._nested(place, depth)
+
+    def _nested(self, place: int, depth: int) -> Passage:
+        outer_depth, outer = self.open[place - 1]
+        passage = Passage(marked=depth > outer_depth)
+        if place < len(self.open) and self.open[place][1] in outer.quotes[-1:]:
+            passage.quotes.append(outer.quotes.pop())  # the deeper quotation came first
+        outer.quotes.append(passage)
+        self.open.insert(place, (depth, passage))
+        return passage
+
+
+def _says_much(passage: Passage) -> bool:
+    text = " ".join(line for stretch in passage.stretches for line in stretch).strip()
+    return len(text) > 40 or text.endswith((".", "?", "!"))

@@ -1,0 +1,69 @@
+"""From lines to sentences: join what a client wrapped, and keep greetings and list items apart."""
+
+import re
+from itertools import groupby
+
+from convsum_lib.readers.sentences import split_sentences
+
+BULLET = re.compile(r"(?:([-*+–—o§] |[•·▪●◦■►\uf0b7\uf0a7])|\(?(?:\d\d?|[a-z])[.)] |\[\d+\] )\s*", re.ASCII)
+RULE = re.compile(r"[-_=*~#+.·•—–─━<>|/\\ ]+")
+_GREETING = re.compile(
+    r"(?:hi|hello|hey|dear|hallo|liebe[rs]?|sehr geehrte[rs]?|bonjour|salut|hola|ciao|hej|hoi|beste)\b"
+    r"[^.?,]{0,40}[,!]?|[\w.'-]+(?: [A-Z&]\S*){0,2} ?[,:]",
+    re.IGNORECASE,
+)
+_UNFINISHED = frozenset(
+    "a an and are as at be by for from in is of on or our that the to was with".split()  # noqa: SIM905
+)
+_UNSPACED = re.compile("[\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]")
+_NARROWEST, _WIDEST = 45, 100
+"""The widths at which clients wrap."""
+
+
+def paragraphs(lines: list[str]) -> list[list[str]]:
+    """The runs of lines between empty lines and rules."""
+    return [list(run) for has_text, run in groupby(lines, _has_text) if has_text]
+
+
+def _has_text(line: str) -> bool:
+    return bool(line) and not RULE.fullmatch(line)
+
+
+def sentences(paragraph: list[str]) -> list[str]:
+    """The sentences of one paragraph's lines, without their bullets.
+
+    >>> sentences(["Hi Ann,", "Please bring:", "- the keys", "- a map"])
+    ['Hi Ann,', 'Please bring:', 'the keys', 'a map']
+    """
+    width = max(map(len, paragraph))
+    units: list[list[str]] = []
+    above, wrapped = "", False
+    for line in paragraph:
+        bullet = BULLET.match(line)
+        wrapped = bool(above) and _goes_on(above, line, width, wrapped, bullet)
+        if not wrapped:
+            units.append([line[bullet.end() :] if bullet and bullet[1] else line])
+        else:
+            units[-1].append(line if _UNSPACED.match(above[-1]) and _UNSPACED.match(line) else " " + line)
+        above = line
+    return [sentence for unit in units for sentence in split_sentences("".join(unit))]
+
+
+def _goes_on(above: str, line: str, width: int, after_wrap: bool, bullet: re.Match[str] | None) -> bool:
+    """Whether the break between two lines is only a wrap."""
+    if above[-1] in ":：" or (not after_wrap and len(above) < 50 and _GREETING.fullmatch(above)):
+        return False
+    unfinished = above.rpartition(" ")[2] in _UNFINISHED
+    if bullet:
+        return unfinished and not above.endswith(("and", "or"))
+    if unfinished or above[-1] in ",、，":
+        return True
+    if _UNSPACED.match(above[-1]):
+        return len(above) >= max(25, width - 4)
+    if line[0].islower() and (after_wrap or len(above) >= 30):
+        return True
+    full = len(above) + 1 + len(line.partition(" ")[0]) > min(width, 80) - 4
+    if full and _NARROWEST <= len(above) <= _WIDEST:
+        # Short of the usual widths, lines of like length are as likely a list.
+        return width >= 64 or line.isupper() or not line[0].isupper()
+    return after_wrap and len(above) < 20 and len(line) > 60  # the stub left by wrapping a second time

@@ -1,0 +1,74 @@
+"""A body as lines, each with the depth to which it is quoted."""
+
+import re
+from typing import NamedTuple
+
+_INVISIBLE = re.compile("[\0\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff\ufffc]")
+_INSERTED = re.compile(
+    r"<(?:(?<=[^\s<]<)(?:mailto|tel|https?):[^\s<>]{1,2000}>|< ?(?:File|OLE Object|Message): [^<>\n]{1,200}>>"
+    r"|<[^<>\n]{1,100}\.\w{3,4}>>|image\d{3}\.\w{3}>)|\[(?:cid:|image: )[^\[\]\n]{1,200}\]"
+)
+"""What clients put in place of links, pictures and attachments."""
+_MARKS = re.compile(r"(?:[ \t]*+>)++")
+_COMPARISON = re.compile(r">[=$€£]? ?\d|>=")
+_WRAP_WIDTH = 62
+
+
+class Lines(NamedTuple):
+    texts: list[str]
+    """Without quotation marks and white space at the ends, but for the space that makes ``-- `` a signature."""
+    depths: list[int]
+
+    def following(self, index: int) -> int:
+        """The first line with text from ``index`` on, or the number of lines."""
+        while index < len(self.texts) and not self.texts[index]:
+            index += 1
+        return index
+
+    def preceding(self, index: int) -> int:
+        """The last line with text before ``index``, or -1."""
+        index -= 1
+        while index >= 0 and not self.texts[index]:
+            index -= 1
+        return index
+
+
+def read_lines(body: str) -> Lines:
+    """Take the ``>`` marks off a body's lines.
+
+    >>> read_lines("> > Lunch?\\n> Yes.\\nGood.")
+    Lines(texts=['Lunch?', 'Yes.', 'Good.'], depths=[2, 1, 0])
+    """
+    if not body.isascii() or "\0" in body:
+        body = _INVISIBLE.sub("", body).replace("\u00a0", " ").replace("\u202f", " ")
+    raw = _INSERTED.sub("", body.replace("\r\r\n", "\n")).splitlines()
+    texts, depths = [], []
+    for line in raw:
+        depth = 0
+        if ">" in line and (marks := _MARKS.match(line)):
+            depth, line = marks[0].count(">"), line[marks.end() :]
+            if line.endswith(">>>") and depth >= 3:  # GroupWise puts its attribution between such marks
+                depth -= 3
+        text = line.strip()
+        texts.append("-- " if text == "--" and line.endswith(" ") else text)
+        depths.append(depth)
+
+    for i in range(len(raw) if any(depths) else 0):
+        before, after = depths[i - 1] if i else 0, depths[i + 1] if i + 1 < len(raw) else 0
+        if depths[i] == 1 and not before and not after and _COMPARISON.match(raw[i]):
+            if not raw[i].startswith("> ") and not (i and texts[i - 1].endswith("wrote:")):
+                texts[i], depths[i] = raw[i].strip(), 0
+        elif depths[i] < before <= after and _is_overflow(raw[i - 1].rstrip(), texts[i]):
+            depths[i] = before
+    return Lines(texts, depths)
+
+
+def _is_overflow(quoted: str, text: str) -> bool:
+    """Whether a line is the end of the quoted line above, wrapped by a client that did not mark it."""
+    return (
+        0 < len(text) < 30
+        and len(quoted) + len(text.split()[0]) > _WRAP_WIDTH + 6
+        and len(quoted) < 82
+        and quoted[-1] not in ".?!:"
+        and not (text[0].isupper() and text[-1] in ".!")
+    )

@@ -1,0 +1,100 @@
+"""Read mail files in batches of whole threads, so that memory does not grow with their bodies."""
+
+import math
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+
+import pandas as pd
+
+from convsum_lib.errors import InputError
+from convsum_lib.readers.mail.sources import Location, Sources, mail_files
+from convsum_lib.readers.mail.tables import Batch, RawThread, parse_batch
+from convsum_lib.readers.mail.threads import Thread, find_threads
+
+BATCH_BYTES = 1_000_000
+MAX_MESSAGES = 2_000_000
+
+OnError = Callable[[str], object] | None
+
+
+def mail_batches(
+    paths: Iterable[Path],
+    since: float | None = None,
+    until: float | None = None,
+    subject: str | None = None,
+    on_error: OnError = None,
+) -> Iterator[Batch]:
+    """Thread the messages of some mail files by their headers, then fetch the threads a batch at a time.
+
+    A thread is kept whole if one of its messages was sent from ``since`` to ``until`` (epoch seconds) and one
+    has ``subject`` in its subject. ``on_error`` gets a line for each file or message that cannot be read;
+    without it, the first raises ``InputError``.
+    """
+    report = on_error or _refuse
+    with Sources() as sources:
+        threads = find_threads(_indexed(sources, paths, report))
+        chosen = [thread for thread in threads if _matches(thread, since, until, subject)]
+        if threads and not chosen:
+            raise InputError(f"none of its {len(threads):,} threads matches the dates and subject asked for")
+        batch: list[RawThread] = []
+        size = 0
+        for title, name, entries in chosen:
+            messages = []
+            for entry in entries:
+                try:
+                    messages.append((str(entry.location), sources.fetch(entry.location)))
+                except InputError as error:
+                    report(f"{entry.location}: {error}")
+            batch.append(RawThread(title, name, messages))
+            size += sum(len(raw) for _, raw in messages)
+            if size >= BATCH_BYTES:
+                yield Batch(batch)
+                batch, size = [], 0
+        if batch:
+            yield Batch(batch)
+
+
+def read_mail(
+    path: Path,
+    since: float | None = None,
+    until: float | None = None,
+    subject: str | None = None,
+    on_error: OnError = None,
+) -> Iterator[pd.DataFrame]:
+    """The tables of a mail file, folder or Maildir, batch by batch. See ``mail_batches``."""
+    for batch in mail_batches(mail_files(path) if path.is_dir() else [path], since, until, subject, on_error):
+        table, problems = parse_batch(batch)
+        for problem in problems:
+            (on_error or _refuse)(problem)
+        if len(table):
+            yield table
+
+
+def _refuse(problem: str) -> None:
+    raise InputError(problem) from None
+
+
+def _indexed(
+    sources: Sources, paths: Iterable[Path], report: Callable[[str], object]
+) -> Iterator[tuple[Location, dict[str, str]]]:
+    count = 0
+    for path in paths:
+        try:
+            for count, message in enumerate(sources.index(path), count + 1):  # noqa: B020
+                if count > MAX_MESSAGES:
+                    break
+                yield message
+        except InputError as error:
+            report(f"{path}: {error}")
+        if count > MAX_MESSAGES:
+            raise InputError(f"over {MAX_MESSAGES:,} messages; export the mailbox in parts")
+
+
+def _matches(thread: Thread, since: float | None, until: float | None, subject: str | None) -> bool:
+    wanted = " ".join((subject or "").casefold().split())
+    if not any(wanted in entry.title.casefold() for entry in thread.entries):
+        return False
+    if since is None and until is None:
+        return True
+    first, last = -math.inf if since is None else since, math.inf if until is None else until
+    return any(entry.sent is not None and first <= entry.sent <= last for entry in thread.entries)

@@ -1,0 +1,119 @@
+"""What lawyers, mailing lists and mail servers add to a message."""
+
+import re
+
+from convsum_lib.readers.mail.languages import LEGAL_PHRASES, LEGAL_WORDS
+from convsum_lib.readers.mail.layout import RULE
+
+_PHRASES = [re.compile(pattern) for pattern in LEGAL_PHRASES]
+_WORDS = [re.compile(pattern) for pattern in LEGAL_WORDS]
+_ANY_PHRASE = re.compile("|".join(LEGAL_PHRASES))
+_PERSONAL = re.compile(r"\b(?:i|i'm|i've|my|me|sorry|let's)\b|\?")
+_LEGAL_HEADING = re.compile(
+    r"\W*(?:(?:legal |e-?mail |important )?(?:disclaimer|notice)|confidential(?:ity)?(?: \w+)?)\W*",
+    re.IGNORECASE,
+)
+_ADDED = re.compile(
+    r"""\W{0,9}(?:
+    you\ (?:received|are\ receiving|'re\ receiving)\ this\ (?:message\ |e-?mail\ )?because\ you
+      \ (?:are\ subscribed|were\ (?:mentioned|assigned)|authored|commented|subscribed|signed\ up|have\ subscribed)
+    | sie\ erhalten\ diese\ nachricht,\ weil | vous\ recevez\ ce\ message,?\ car | has\ recibido\ este\ mensaje\ porque
+    | to\ (?:unsubscribe|stop\ receiving|be\ removed\ from)\b.{0,200}(?:@|\ at\ \w+\.|http|www\.|here\b|link\b)
+    | (?:unsubscribe|list\ (?:info|archives?|help)|manage\ your\ subscription)(?:\ ?[:|<]|\ here\b|\W*$)
+    | if\ you\ (?:did\ not\ sign\ up|no\ longer\ wish|do\ not\ wish|don't\ want)\ to\ receive.{0,200}unsubscribe
+    | to\ (?:view\ this\ discussion|post\ to\ this\ group|visit\ your\ group) | for\ additional\ commands,
+    | reply\ to\ this\ email\ directly | groups\.io\ links | yahoo!\ groups\ links | do\ you\ yahoo!
+    | (?:this\ message\ was\ )?sent\ (?:via|to\ you\ by)\ (?:the\ )?\S+\ mailing\ list
+    | get\ your\ free\ download\ of | view\ (?:this\ email\ )?in\ (?:your\ )?browser
+    | (?:please\ )?(?:consider|think\ of)\ the\ environment\ before\ printing
+    | this\ (?:e-?mail|message)\ (?:has\ been|was)\ (?:checked|scanned)\ (?:for\ viruses|by\ .{0,40}(?:virus|security))
+    | (?:(?:caution|warning|external(?:\ e-?mail)?)\W{1,4})?this\ (?:e-?mail|message)
+      \ (?:originated|came|was\ sent)\ from\ (?:outside|an\ external).{0,120}(?:click|caution|attachments)
+    | you\ don't\ often\ get\ email\ from | non-text\ portions\ of\ this\ message
+    | (?:an?\ [\w -]{1,40}\ was\ scrubbed\.\.\.) | alternative\ html\ version\ deleted
+    | begin\ pgp\ signed\ message-----\ hash:\ \w+$
+    )""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_LIST_NAME = re.compile(r"\S+ (?:mailing list|Mailingliste)(?: -- \S+(?: at \S+)?)?|Liste de diffusion \S+")
+_LIST_LINK = re.compile(r"listinfo|to unsubscribe", re.IGNORECASE)
+_BLOCKS = {
+    "-----BEGIN PGP SIGNATURE-----": "-----END PGP SIGNATURE-----",
+    "-=-=-=-=-=-=-=-=-=-=-=-": "-=-=-=-=-=-=-=-=-=-=-=-",  # Groups.io
+}
+_NEXT_PART = "-------------- next part --------------"
+
+
+def without_notices(lines: list[str]) -> list[str]:
+    """The lines without disclaimers, list footers, warnings and notes on removed attachments.
+
+    A notice that follows a colon is one that the writer is showing, and stays.
+    """
+    lines = _without_blocks(lines)
+    kept: list[str] = []
+    first, above, after_notice = 0, "", False
+    for index, line in enumerate([*lines, ""]):
+        if line and (line[0].isalnum() or not RULE.fullmatch(line)):
+            continue
+        if paragraph := lines[first:index]:
+            shown = above.endswith(":") and not _LEGAL_HEADING.fullmatch(above)
+            length = len(paragraph) if shown else _own_lines(paragraph, after_notice)
+            after_notice = length < len(paragraph)
+            if not length and _LEGAL_HEADING.fullmatch(above):
+                del kept[len(kept) - kept[::-1].index(above) - 1 :]
+            kept += paragraph[:length]
+            above = paragraph[-1] if not after_notice else ""
+        kept.append(line)
+        first = index + 1
+    return kept
+
+
+def _without_blocks(lines: list[str]) -> list[str]:
+    """Blank out the notices that have a first and a last line of their own."""
+    lines = list(lines)
+    for index, line in enumerate(lines):
+        end = index
+        if line in _BLOCKS and _BLOCKS[line] in (ahead := lines[index + 1 : index + 40]):
+            end = index + 2 + ahead.index(_BLOCKS[line])
+        elif line == _NEXT_PART:
+            end = index + 1
+        elif line == "-----BEGIN PGP SIGNED MESSAGE-----":
+            end = index + 1 + "".join(lines[index + 1 : index + 2]).startswith("Hash:")
+        elif "ist" in line and _LIST_NAME.fullmatch(line):
+            links = [n for n, text in enumerate(lines[index : index + 5], 1) if _LIST_LINK.search(text)]
+            end = index + max(links, default=0)
+        lines[index:end] = [""] * (end - index)
+    return lines
+
+
+def _own_lines(paragraph: list[str], after_notice: bool) -> int:
+    """How many lines of a paragraph come before a notice, which may follow the text without a gap."""
+    text = " ".join(paragraph).lower()
+    legal = _is_disclaimer(text[-3000:], after_notice)
+    for index, line in enumerate(paragraph):
+        above = paragraph[index - 1] if index else "."
+        if above[-1] == ":" and not _LEGAL_HEADING.fullmatch(above):
+            return len(paragraph)
+        if above[-1] not in ".!?" and len(above) > 55:
+            continue
+        opening = " ".join(paragraph[index : index + 4])[:400]
+        if _ADDED.match(opening):
+            return index
+        if legal:
+            sentence = (line if len(line) < 55 else opening).lower().partition(". ")[0]
+            cued = _LEGAL_HEADING.fullmatch(line) or any(
+                cue.search(sentence) for cue in _PHRASES + _WORDS[:3]
+            )
+            if (cued or after_notice) and not _PERSONAL.search(sentence):
+                return index
+    return len(paragraph)
+
+
+def _is_disclaimer(text: str, after_notice: bool) -> bool:
+    if len(text) < 40 or not (after_notice or _ANY_PHRASE.search(text)):
+        return False
+    phrases = sum(bool(phrase.search(text)) for phrase in _PHRASES)
+    words = [bool(word.search(text)) for word in _WORDS]
+    if after_notice:
+        return 2 * phrases + sum(words) >= 3
+    return (words[0] or words[3]) and 2 * phrases + sum(words) >= (4 if len(text) < 600 else 7)

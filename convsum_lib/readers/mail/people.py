@@ -1,0 +1,108 @@
+"""Who wrote a message, and which of a thread's names and addresses are one person."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import NamedTuple
+
+from convsum_lib.text import STOP_WORDS
+
+ADDRESS = re.compile(r"(?<![\w.+=%-])[\w][\w.+=%'-]{0,80}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,8}")
+_DISGUISED = re.compile(r"(^|<) ?([\w.+=-]+) (?:at|en|bei) ([\w-]+(?:\.[\w-]+)+)")  # Mailman's archives
+_LINK = re.compile(r"[<\[(] ?mailto:[^\s<>\])]*[>\])]?|<[^<>]*>", re.IGNORECASE)
+_DELEGATE = re.compile(
+    r".* (?:on behalf of|im auftrag von|de la part de|en nombre de|namens) ", re.IGNORECASE
+)
+_SHARED = re.compile(r"no-?_?reply|notifications?@|bounces?[@+]|@googlegroups|@lists?\.|^imcea")
+_ROUTING = re.compile(r"(?:/|@| AT [A-Z_]{3}).*")  # Lotus Notes: Ann Lee/Sales/Acme@Acme
+_SUFFIXES = frozenset(["jr", "sr", "ii", "iii", "phd", "md", "esq", "inc", "ltd", "llc", "dr", "prof"])
+_PARTICLES = frozenset(
+    ["van", "von", "de", "der", "den", "da", "di", "du", "del", "la", "le", "bin", "al", "via"]
+)
+_LONGEST = 300
+
+
+class Person(NamedTuple):
+    name: str = ""
+    address: str = ""
+
+
+@lru_cache(4096)
+def read_person(text: str) -> Person:
+    """The name and address in a sender, however a client wrote them.
+
+    >>> read_person("Lee, Ann [mailto:Ann@example.org]")
+    Person(name='Ann Lee', address='ann@example.org')
+    """
+    text = _DISGUISED.sub(r"\1\2@\3", _DELEGATE.sub("", " ".join(text[:_LONGEST].split()).strip("*")))
+    found = ADDRESS.search(text)
+    address = found[0].lower() if found else ""
+    name = ADDRESS.sub("", _LINK.sub("", text)).strip(" ,;:*<>[]")
+    if name.startswith("(") and name.endswith(")"):
+        name = name[1:-1]
+    name, relayed, _ = re.sub(r'\([^()]*\)|["“”„\\]', "", name).partition(" via ")
+    name = _ROUTING.sub("", name).strip(" ,'")
+    family, comma, given = name.partition(", ")
+    if comma and "," not in given and given.lower().replace(".", "") not in _SUFFIXES:
+        name = f"{given} {family}"
+    shared = name and (relayed or _SHARED.search(address))
+    return Person(" ".join(name.split()), "" if shared else address)
+
+
+def is_name(text: str) -> bool:
+    """Whether a few words are written as a name is."""
+    words = text.split()
+    return (
+        0 < len(words) <= 5
+        and all(word in _PARTICLES or (word[0].isalpha() and not word[0].islower()) for word in words)
+        and (words[0].lower() not in STOP_WORDS or words[0] in ("Will", "May", "Kay"))
+    )
+
+
+@lru_cache(4096)
+def name_words(name: str) -> frozenset[str]:
+    """The words that tell a name from another, whatever their order, accents, case and initials."""
+    plain = "".join(c for c in unicodedata.normalize("NFKD", name.lower()) if not unicodedata.combining(c))
+    words = frozenset(re.findall(r"[^\W_]+", plain))
+    return frozenset(word for word in words if len(word) > 1 and word not in _SUFFIXES) or words
+
+
+class Directory:
+    """The people of one thread, each under the first full name given for them."""
+
+    def __init__(self, people: Iterable[Person]) -> None:
+        self._by_address: dict[str, str] = {}
+        self._by_name: dict[frozenset[str], str] = {}
+        self._by_word: dict[str, set[str]] = {}
+        named = [person for person in dict.fromkeys(people) if person.name]
+        for person in sorted(
+            named, key=lambda person: (len(name_words(person.name)) < 2, not person.address)
+        ):
+            self._add(person)
+
+    def _add(self, person: Person) -> None:
+        words = name_words(person.name)
+        speaker = self._by_address.get(person.address)
+        if speaker is None and len(words) < 2:
+            if not person.address:
+                return
+            speaker = f"{person.name} ({person.address})" if words in self._by_name else person.name
+        speaker = speaker or self._by_name.get(words, person.name)
+        self._by_name.setdefault(words, speaker)
+        if person.address:
+            self._by_address[person.address] = speaker
+        for word in words:
+            self._by_word.setdefault(word, set()).add(speaker)
+
+    def speaker(self, person: Person) -> str:
+        """The one name for a person, else their address, else an empty string."""
+        if person.address in self._by_address:
+            return self._by_address[person.address]
+        words = name_words(person.name or person.address.partition("@")[0])
+        if len(words) > 1 or not person.address:
+            if words in self._by_name:
+                return self._by_name[words]
+            if len(words) == 1 and len(namesakes := self._by_word.get(min(words), ())) == 1:
+                return min(namesakes)
+        return person.name or person.address
