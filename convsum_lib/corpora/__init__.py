@@ -103,4 +103,5 @@ def _parse(name: str, reader: str) -> pd.DataFrame:
         return read(path)
     except _DAMAGE as error:
         remedy = f"replace it with {ARCHIVES[name].url}"
-        raise InputError(f"{path} is damaged or another edition ({error}); {remedy}") from None
+        cause = str(error).splitlines()[0].rstrip(":") if str(error) else type(error).__name__
+        raise InputError(f"{path} is damaged or another edition ({cause}); {remedy}") from None

@@ -71,7 +71,9 @@ def _download(archive: Archive, folder: Path) -> str | None:
     """Fetch an archive whole and with the right hash, or leave nothing and return why."""
     import pooch
 
-    with tqdm(desc=archive.file, unit="B", unit_scale=True, leave=False) as bar:
+    with tqdm(
+        desc=archive.file, total=1, unit="B", unit_scale=True, leave=False
+    ) as bar:  # pooch sets the total
         downloader = pooch.HTTPDownloader(progressbar=bar, timeout=_SILENT_SECONDS)
         try:
             pooch.retrieve(
