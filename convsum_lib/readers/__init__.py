@@ -48,15 +48,14 @@ def read_batches(
     # Imported here so that using one reader does not load them all.
     from convsum_lib.readers.parts import DistinctNames, find_parts, narrowing
 
-    def refuse(problem: str) -> None:
-        raise InputError(problem)
-
     names, wanted = DistinctNames(), narrowing(since, until, subject)
-    for part in find_parts([Path(path).expanduser()], modality, wanted, refuse):
-        table, problems = part.parse()
+    problems: list[str] = []
+    for part in find_parts([Path(path).expanduser()], modality, wanted, problems.append):
+        table, unread = part.parse()
+        problems += unread
         if problems:
-            refuse(problems[0])
+            break
         if len(table):
             yield names.apply(table, part.name)
-    if not names.taken:
-        refuse(f"{path}: {wanted.nothing_found()}")
+    if problems or not names.taken:
+        raise InputError(problems[0] if problems else f"{path}: {wanted.nothing_found()}")

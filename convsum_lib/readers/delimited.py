@@ -5,15 +5,18 @@ import io
 import re
 import unicodedata
 from collections.abc import Iterator
+from typing import NamedTuple
 
+from convsum_lib.conversations import MAX_SENTENCES
 from convsum_lib.errors import InputError
-from convsum_lib.readers.source import MAX_BYTES
+from convsum_lib.readers.source import MAX_BYTES, too_long
 
 CONTROLS = "\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufeff"
 """Characters that steer a terminal or reorder a line, as the inside of a regular expression's ``[]``."""
 
 _SEPARATORS = ",;\t|"
 _HEADER_LINES = 30
+_USUAL = frozenset(["text", "speaker", "start", "end", "conversation", "label"])
 _TO_ESCAPE = re.compile(rf"[{CONTROLS}]|\\(?=u[0-9a-f]{{4}})")
 _RISKY = re.compile(rf"^'*[-=+@\s\uff1d\uff0b\uff0d\uff20]|\s\Z|{_TO_ESCAPE.pattern}")
 _QUOTED = re.compile(r' *"((?:[^"]|"")*+)" *')
@@ -39,15 +42,26 @@ def _risky(cell: str) -> bool:
     return bool(_RISKY.search(cell)) or not unicodedata.is_normalized("NFC", cell)
 
 
-def find_header(text: str) -> tuple[int, str] | None:
-    """The first line that names a ``text`` column, counted from 0, and its separator."""
+class Header(NamedTuple):
+    """A line that names a ``text`` column."""
+
+    known: int
+    """How many of the usual columns it names."""
+    line: int
+    separator: str
+
+
+def find_header(text: str) -> Header | None:
+    """The first of the opening lines that names the most columns, ``text`` among them."""
     lines = [line[:10_000] for line in text[:1_000_000].split("\n", _HEADER_LINES)[:_HEADER_LINES]]
     declared = re.match(r'"?sep=(.)', lines[0], re.I)
+    found = []
     for number, line in enumerate(lines):
         for separator in sorted(declared[1] if declared else _SEPARATORS, key=line.count, reverse=True):
-            if "text" in (cell.strip().strip('"').strip().lower() for cell in line.split(separator)):
-                return number, separator
-    return None
+            names = {cell.strip().strip('"').strip().lower() for cell in line.split(separator)}
+            if "text" in names:
+                found.append(Header(len(names & _USUAL), number, separator))
+    return max(found, key=lambda header: header.known, default=None)
 
 
 def cells(text: str) -> tuple[list[str], list[list[str]]]:
@@ -56,11 +70,14 @@ def cells(text: str) -> tuple[list[str], list[list[str]]]:
     if header_at is None:
         first = next(line for line in text.split("\n") if line.strip())
         raise InputError(f"no 'text' column; the first line is {first[:80]!r}")
-    skipped, separator = header_at
+    _, skipped, separator = header_at
     records = _records(text.split("\n", skipped)[-1], separator, skipped)
     _, header = next(records)
     width, rows, short = len(header), [], 0
+    one_conversation = not any("conversation" in name.lower() for name in header)
     for line, row in records:
+        if one_conversation and len(rows) > MAX_SENTENCES:
+            raise too_long()
         if not "".join(row).strip():
             continue
         if width == 1:  # sentences typed one to a line need no quotes

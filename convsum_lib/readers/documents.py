@@ -6,6 +6,7 @@ import pandas as pd
 
 from convsum_lib.errors import InputError
 from convsum_lib.readers.delimited import find_header
+from convsum_lib.readers.mail import looks_like_mail, read_pasted
 from convsum_lib.readers.source import as_text
 from convsum_lib.readers.tables import from_delimited, from_json, looks_like_json, named, parse_json
 from convsum_lib.readers.transcripts.captions import caption_pieces, looks_like_captions
@@ -63,12 +64,7 @@ def parse_document(data: bytes, name: PurePath, modality: str | None) -> pd.Data
 
 def _looks_like_table(text: str) -> bool:
     header = find_header(text)
-    if header is None:
-        return False
-    line = text.split("\n", header[0] + 1)[header[0]].lower()
-    return header[1] in line and any(
-        column in line for column in ("speaker", "start", "conversation", "label")
-    )
+    return header is not None and header.known > 1
 
 
 def _from_text(
@@ -78,11 +74,8 @@ def _from_text(
         raise InputError(f"longer than the limit of {MAX_TRANSCRIPT:,} characters for a transcript")
     if captions or looks_like_captions(text):
         return named(sentence_table(caption_pieces(text, names_above=in_word)), name)
-    if not is_dialogue(text):
-        from convsum_lib.readers.mail import looks_like_mail, read_pasted
-
-        if modality == "email" or looks_like_mail(text):
-            return read_pasted(text, name)
+    if not is_dialogue(text) and (modality == "email" or looks_like_mail(text)):
+        return read_pasted(text, name)
     pieces, title = plain_pieces(text)
     table = named(sentence_table(pieces), name)
     return table.assign(title=title) if title else table

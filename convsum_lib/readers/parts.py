@@ -6,14 +6,14 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import date
 from pathlib import Path, PurePath, PurePosixPath
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import pandas as pd
 
 from convsum_lib.conversations import complete
 from convsum_lib.errors import InputError
 from convsum_lib.readers.documents import ENDINGS, check_ending, parse_document
-from convsum_lib.readers.mail import is_mail, mail_batches, mail_files, parse_batch
+from convsum_lib.readers.mail import Batch, is_mail, mail_batches, mail_files, parse_batch
 from convsum_lib.readers.source import load, naming
 from convsum_lib.readers.values import numbers
 
@@ -70,10 +70,16 @@ class Part:
     """One file, or a batch of whole threads."""
 
     name: str
-    content: Any
-    """The file's bytes, or a batch of mail."""
+    content: bytes | Batch
     modality: str | None
     wanted: Narrowing
+
+    @property
+    def size(self) -> int:
+        """About how many bytes it carries."""
+        if isinstance(self.content, bytes):
+            return len(self.content)
+        return sum(len(raw) for thread in self.content.threads for _, raw in thread.messages)
 
     def parse(self) -> tuple[pd.DataFrame, list[str]]:
         """The table, which may be empty, and a line for each thing that could not be read."""
@@ -112,8 +118,9 @@ def find_parts(
             continue
         try:
             if holds_mail:
-                for batch in mail_batches(mail, *wanted, on_error=on_error):
-                    yield Part(str(file), batch, modality, wanted)
+                with naming(file if len(mail) == 1 else f"the mail in {len(mail):,} files"):
+                    for batch in mail_batches(mail, *wanted, on_error=on_error):
+                        yield Part(str(file), batch, modality, wanted)
             else:
                 with naming(file):
                     check_ending(file)

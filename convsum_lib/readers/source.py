@@ -5,12 +5,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from convsum_lib.conversations import MAX_SENTENCES
 from convsum_lib.errors import InputError
 from convsum_lib.files import decode
 
 MAX_BYTES = 200_000_000
 """The largest transcript or table, and the most that a Word file may unpack to."""
 
+_BINARY = re.compile("[\x00-\x08\x0e-\x1a]")
 _CODE_FENCE = re.compile(r"\s*```\w*[ \t]*\n(.*\n)```\s*", re.S)
 
 
@@ -20,8 +22,6 @@ def naming(name: str | Path) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        if str(error).startswith(f"{name}: "):
-            raise
         raise InputError(f"{name}: {error}") from None
     except OSError as error:
         raise InputError(f"{name}: {(error.strerror or str(error)).lower()}") from None
@@ -37,10 +37,17 @@ def load(path: Path) -> bytes:
     raise InputError(f"larger than the limit of {MAX_BYTES // 10**6} MB for a transcript or table")
 
 
+def too_long() -> InputError:
+    """The refusal of a reader that stops as soon as it has passed the limit."""
+    return InputError(f"the conversation has more than the limit of {MAX_SENTENCES:,} sentences")
+
+
 def as_text(data: bytes) -> str:
     """The text of a file, with plain line ends and without a code fence that was copied along with it."""
     text = decode(data).replace("\r\n", "\n").replace("\r", "\n")
     if not text.strip():
         raise InputError("the file is empty")
+    if len(_BINARY.findall(text, 0, 4096)) > max(2, min(len(text), 4096) / 20):
+        raise InputError("binary data, not text")
     fenced = _CODE_FENCE.fullmatch(text)
     return fenced[1] if fenced else text

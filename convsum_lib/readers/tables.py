@@ -74,7 +74,7 @@ def parse_json(text: str) -> Any:
             return json.loads("[" + re.sub(r"\}[ \t]*(?=\n\s*\{)", "},", text) + "]")
     except json.JSONDecodeError as error:
         cut = error.pos >= len(text.rstrip()) or error.msg.startswith("Unterminated")
-        cause = "the file is cut short" if cut else error.msg.lower()
+        cause = "the file is cut short" if cut else f"unexpected {text[error.pos : error.pos + 20]!r}"
         raise InputError(f"not valid JSON at line {error.lineno}, column {error.colno}: {cause}") from None
     except (RecursionError, ValueError):
         raise InputError("not usable JSON: it nests too deeply, or holds an endless number") from None

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from convsum_lib.errors import InputError
 from convsum_lib.readers.transcripts.names import bare, label, looks_like_name, speakers
-from convsum_lib.readers.transcripts.speech import Piece, has_ended
+from convsum_lib.readers.transcripts.speech import Piece, has_ended, tidy
 from convsum_lib.readers.values import CLOCK, clock_seconds
 
 _TIMING = re.compile(
@@ -67,7 +67,7 @@ def _cues(text: str) -> list[Cue]:
             raise InputError(f"the cue times in line {number + 1} are cut short or damaged: {line[:50]!r}")
     if not timings:
         raise InputError("no cues: expected times such as 00:00:01.000 --> 00:00:04.000")
-    if _CUT_TIMING.fullmatch(lines[-1]) and len(lines) - 1 not in (max(timings) + 1, max(timings) + 2):
+    if _is_cut(lines, timings[max(timings)], len(lines) - 1 - max(timings)):
         raise InputError(f"the file is cut short in line {len(lines)}")
     clocks = [clock for found in timings.values() for clock in found.group(1, 2)]
     seconds = iter(map(clock_seconds, _padded(clocks)))
@@ -78,6 +78,13 @@ def _cues(text: str) -> list[Cue]:
         inline = timings[number][3] or timings[number][4]
         cues.append(Cue(next(seconds), next(seconds), [inline] * bool(inline) + _spoken(body)))
     return cues
+
+
+def _is_cut(lines: list[str], last: re.Match[str], lines_below: int) -> bool:
+    """Whether the file stops in the middle of a cue's times."""
+    if lines_below == 0:
+        return clock_seconds(last[2]) < clock_seconds(last[1])
+    return lines_below > 2 and bool(_CUT_TIMING.fullmatch(lines[-1])) and not all(lines[-3:-1])
 
 
 def _padded(clocks: list[str]) -> list[str]:
@@ -122,7 +129,7 @@ def _without_rolling(cues: list[Cue]) -> list[Cue]:
     """YouTube shows each line again above the next one. Elsewhere a repeated cue was really said twice."""
     cues = [cue for cue in cues if cue.lines]
     repeats = [False] + [
-        after.start - before.end < 0.1 and _clean(after.lines[0]) == _clean(before.lines[-1])
+        after.start - before.end < 0.1 and tidy(_clean(after.lines[0])) == tidy(_clean(before.lines[-1]))
         for before, after in pairwise(cues)
     ]
     rolled = [repeat for repeat, cue in zip(repeats, cues, strict=False) if len(cue.lines) > 1]

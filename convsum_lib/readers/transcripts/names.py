@@ -21,6 +21,7 @@ _NOT_NAMES = re.compile(
     r"|(?:mon|tues|wednes|thurs|fri|satur|sun)day|from|to|b?cc|sent|https?|two|three)s?(?: #?\w)?",
     re.I,
 )
+_DATE = re.compile(r"\b\d\d?(?:st|nd|rd|th|\.)?,? (?:\w+,? )?20\d\d\b|\d[-./]\d\d?[-./]\d")
 
 
 def label(line: str) -> tuple[str, str]:
@@ -58,7 +59,8 @@ def looks_like_name(text: str) -> bool:
 
 def could_be_name(text: str) -> bool:
     """Whether text could be what someone typed as their name in a call, such as ``ana's iPad``."""
-    return 0 < len(text) <= 80 and len(_ASIDE.sub("", text).split()) <= 6 and not _NOT_NAMES.fullmatch(text)
+    short = 0 < len(text) <= 80 and len(_ASIDE.sub("", text).split()) <= 6
+    return short and not (_NOT_NAMES.fullmatch(text) or _DATE.search(text))
 
 
 def speakers(labels: list[str]) -> set[str]:
@@ -70,9 +72,11 @@ def speakers(labels: list[str]) -> set[str]:
     recurring = {name for name in named | typed if counts[name] > 1}
     if share >= 0.8:
         return named | (typed if len(labels) > 1 else set())
-    if any(labels[:1]) and labels[0] in named or recurring & named or len(named) > 1 and share >= 0.2:
-        return named | recurring
-    return recurring if len(recurring) > 1 and share >= 0.1 else set()
+    opens_with_one = bool(labels) and labels[0] in named | recurring
+    several = len(recurring if share < 0.2 else named | recurring) > 1 and share >= 0.1
+    if not (opens_with_one or several or recurring & named):
+        return set()
+    return named | (typed if recurring & typed else set())
 
 
 def _is_phrase(text: str) -> bool:

@@ -1,6 +1,7 @@
 """Pieces of speech, as captions and recognizers cut them, joined into sentences with times."""
 
 import re
+import unicodedata
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from itertools import accumulate, pairwise
@@ -12,6 +13,7 @@ import pandas as pd
 from convsum_lib.conversations import MAX_SENTENCES
 from convsum_lib.errors import InputError
 from convsum_lib.readers.sentences import split_sentences
+from convsum_lib.readers.source import too_long
 
 PAUSE = 0.7
 """The seconds of silence that end a sentence where there is no punctuation to go by."""
@@ -40,6 +42,11 @@ class Piece(NamedTuple):
     """Whether the file shows that a new speaker or paragraph starts here."""
 
 
+def tidy(text: str) -> str:
+    """Text with single spaces, and each accent joined to its letter."""
+    return unicodedata.normalize("NFC", " ".join(text.split()))
+
+
 def has_ended(text: str) -> bool:
     """Whether text stops at the end of a sentence."""
     return bool(_ENDED.search(text[-8:]))
@@ -50,7 +57,7 @@ def is_punctuated(text: str) -> bool:
     ends = 0
     for ends, _ in enumerate(_SENTENCE_END.finditer(text), 1):
         if ends > 1.5 * MAX_SENTENCES:  # some of the stops may be abbreviations
-            raise _too_long()
+            raise too_long()
     return ends * 300 > len(text)
 
 
@@ -61,7 +68,7 @@ def sentence_table(pieces: list[Piece]) -> pd.DataFrame:
     >>> sentence_table(pieces).to_numpy().tolist()
     [['Ana', 0.0, 1.0, 'Good.'], ['Ana', 1.0, 3.0, 'We ship on Friday.']]
     """
-    pieces = [Piece(text, *piece[1:]) for piece in pieces if (text := " ".join(piece.text.split()))]
+    pieces = [Piece(text, tidy(piece.speaker), *piece[2:]) for piece in pieces if (text := tidy(piece.text))]
     if not pieces:
         raise InputError("the transcript holds no speech")
     punctuated = is_punctuated(" ".join(piece.text for piece in pieces))
@@ -71,14 +78,10 @@ def sentence_table(pieces: list[Piece]) -> pd.DataFrame:
         for first, start, end, text in _sentences([timed[place] for place in places], punctuated):
             rows.append((places[first], pieces[places[0]].speaker, start, end, text))
         if len(rows) > MAX_SENTENCES:
-            raise _too_long()
+            raise too_long()
     rows.sort(key=lambda row: row[0])
     table = pd.DataFrame([row[1:] for row in rows], columns=["speaker", "start", "end", "text"])
     return table.round(3) if table["start"].notna().any() else table[["speaker", "text"]]
-
-
-def _too_long() -> InputError:
-    return InputError(f"the conversation has more than the limit of {MAX_SENTENCES:,} sentences")
 
 
 def _letters(text: str) -> int:

@@ -1,0 +1,157 @@
+"""A summarized table as a reader meets it: conversations, their topics, and who said what when."""
+
+import re
+from collections.abc import Iterator
+from datetime import UTC, datetime, timedelta
+from itertools import groupby
+from math import isnan, nan
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from convsum_lib.conversations import run_ids
+from convsum_lib.readers.delimited import CONTROLS
+from convsum_lib.text import word_counts
+
+_CONTROL = re.compile(f"[{CONTROLS}]")
+_CALENDAR = (1e8, 1e11)  # epoch seconds; no recording lasts three years
+
+
+class Sentence(NamedTuple):
+    """A row, with its strings made safe to print."""
+
+    number: int
+    speaker: str
+    when: str
+    text: str
+    score: float
+    reason: str
+    selected: bool
+    turn: int
+    topic: int
+    heading: str
+
+
+class Outline(NamedTuple):
+    """One conversation."""
+
+    title: str
+    facts: str
+    is_mail: bool
+    sentences: list[Sentence]
+
+    @property
+    def summary(self) -> list[Sentence]:
+        """The selected sentences."""
+        return [sentence for sentence in self.sentences if sentence.selected]
+
+
+def printable(text: object) -> str:
+    r"""Text on one line, with what would steer a terminal spelt out.
+
+    >>> print(printable("red\x1b[31m\nalert"))
+    red\x1b[31m alert
+    """
+    return _CONTROL.sub(lambda control: ascii(control[0])[1:-1], " ".join(str(text).split()))
+
+
+def with_headings(table: pd.DataFrame) -> pd.DataFrame:
+    """Give a completed table's meetings a ``topic`` and a ``topic_heading``. Their own topics come first."""
+    is_meeting = table["modality"].eq("meeting").to_numpy()
+    if not is_meeting.any():
+        return table
+    from convsum_lib.meetings.phrases import topic_headings
+    from convsum_lib.meetings.topics import segment
+
+    index, table = table.index, table.reset_index(drop=True)
+    own = table["topic"] if "topic" in table else pd.Series(nan, table.index)
+    # A spreadsheet often names a topic on its first row only.
+    topic = own.groupby(table["conversation"]).ffill().astype(object)
+    unsegmented = is_meeting & topic.isna().groupby(table["conversation"]).transform("all")
+    if unsegmented.any():
+        topic[unsegmented] = segment(table[unsegmented])
+    heading = topic.map(lambda name: name if isinstance(name, str) and not name.isdecimal() else "")
+    unnamed = is_meeting & heading.eq("")
+    if unnamed.any():
+        numbered = table[unnamed].assign(topic=pd.factorize(topic[unnamed])[0] + 1)
+        heading[unnamed] = topic_headings(numbered).to_numpy()
+    topic = own.astype(object).mask(unsegmented, topic).infer_objects()
+    return table.assign(topic=topic, topic_heading=heading).set_axis(index)
+
+
+def outlines(table: pd.DataFrame, everything: bool) -> Iterator[Outline]:
+    """Each conversation of a summarized table, with all its sentences or only the selected ones."""
+    conversation = pd.factorize(table["conversation"])[0]
+    order = np.argsort(conversation, kind="stable")
+    table, conversation = table.iloc[order], conversation[order]
+
+    def column(name: str) -> list[str]:
+        return table[name].fillna("").tolist() if name in table else [""] * len(table)
+
+    names, titles, speakers, texts = map(column, ["conversation", "title", "speaker", "text"])
+    headings, reasons, modalities = map(column, ["topic_heading", "score_reason", "modality"])
+    starts, ends = table.reindex(columns=["start", "end"]).to_numpy(float).T
+    scores, selected, words = table["score"].tolist(), table["selected"].to_numpy(bool), word_counts(texts)
+    turns = run_ids(conversation, table["turn"], table["speaker"]).tolist()
+    topics = run_ids(conversation, np.array(headings, dtype=object)).tolist()
+
+    for _, group in groupby(range(len(table)), conversation.__getitem__):
+        rows = list(group)
+        first, span = rows[0], slice(rows[0], rows[-1] + 1)
+        is_mail = modalities[first] == "email"
+        sentences = [
+            Sentence(
+                row - first + 1,
+                printable(speakers[row]),
+                _when(starts[row], is_mail),
+                printable(texts[row]),
+                scores[row],
+                printable(reasons[row]),
+                bool(selected[row]),
+                turns[row],
+                topics[row],
+                printable(headings[row]),
+            )
+            for row in rows
+            if everything or selected[row]
+        ]
+        share = words[span][selected[span]].sum() / max(words[span].sum(), 1)
+        facts = [
+            _count(turns[rows[-1]] - turns[first] + 1, "message") if is_mail else "",
+            _count(len(set(speakers[span]) - {""}), "author" if is_mail else "speaker"),
+            _extent(np.concatenate([starts[span], ends[span]]), is_mail),
+            f"{selected[span].sum():,} of {_count(len(rows), 'sentence')}, {share:.0%} of the words",
+        ]
+        title = _title(printable(names[first]), printable(titles[first]))
+        yield Outline(title, "; ".join(filter(None, facts)), is_mail, sentences)
+
+
+def _title(name: str, title: str) -> str:
+    if title.casefold()[:40] in name.casefold():
+        return name
+    return title if name.casefold() in title.casefold() and not name.isdecimal() else f"{title} ({name})"
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}" if number else ""
+
+
+def _when(seconds: float, is_mail: bool) -> str:
+    if isnan(seconds) or not 0 <= seconds < _CALENDAR[1]:
+        return ""
+    if seconds > _CALENDAR[0]:
+        moment = datetime.fromtimestamp(0, UTC) + timedelta(seconds=seconds)
+        return f"{moment:%Y-%m-%d}" if is_mail else f"{moment:%Y-%m-%d %H:%M}"
+    minutes, second = divmod(int(seconds), 60)
+    return f"{minutes // 60}:{minutes % 60:02}:{second:02}" if minutes >= 60 else f"{minutes}:{second:02}"
+
+
+def _extent(times: np.ndarray, is_mail: bool) -> str:
+    times = times[np.isfinite(times)]
+    if not len(times):
+        return ""
+    if is_mail:
+        return " to ".join(dict.fromkeys(filter(None, (_when(times.min(), True), _when(times.max(), True)))))
+    seconds = times.max() - times.min()
+    return _count(round(seconds / 60), "minute") if seconds >= 90 else _count(round(seconds), "second")
