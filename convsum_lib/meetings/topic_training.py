@@ -1,0 +1,131 @@
+"""Train the topic segmenter on meetings whose topics are known."""
+
+import warnings
+from collections.abc import Callable
+
+import numpy as np
+import pandas as pd
+from scipy.sparse import csr_array
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.linear_model import LogisticRegression
+from sklearn.neural_network import MLPClassifier
+
+from convsum_lib.cache import cached
+from convsum_lib.conversations import run_ids
+from convsum_lib.evaluation.folds import folds
+from convsum_lib.evaluation.segmentation import pk
+from convsum_lib.meetings.topic_cues import BUCKETS, CUES, cue_entries, cue_scores
+from convsum_lib.meetings.topic_features import gap_features
+from convsum_lib.meetings.topics import KIND, numbered, peaks, smooth, standardize
+from convsum_lib.model_file import Model
+from convsum_lib.onnx_graph import to_graph
+from convsum_lib.parallel import progress
+from convsum_lib.text import tokenize
+
+THRESHOLDS = np.arange(0.2, 0.81, 0.05).round(2)
+
+_FOLDS = 4
+_NEAR = range(-3, 4)  # a gap this close to a boundary counts as one
+_ORDINARY_KEPT = 0.2  # the share of the other gaps that a network trains on
+
+
+def _as_captions(meeting: pd.DataFrame) -> pd.DataFrame:
+    """Without hesitations and most replies of a word or two, as meeting software writes a transcript."""
+    text = meeting["text"].str.replace(r"(?i)\b(u[mh]|m+|hm+|huh)\b\W*", "", regex=True)
+    words = tokenize(text).lengths
+    return meeting.assign(text=text)[(words > 2) | ((words > 0) & (np.arange(len(text)) % 4 == 0))]
+
+
+FORMS: dict[str, Callable[[pd.DataFrame], pd.DataFrame]] = {
+    "complete": lambda meeting: meeting,
+    "no times": lambda meeting: meeting.assign(start=np.nan, end=np.nan),
+    "no speakers": lambda meeting: meeting.assign(speaker=""),
+    "captions": _as_captions,
+    "text only": lambda meeting: meeting.assign(start=np.nan, end=np.nan, speaker=""),
+}
+"""The forms in which a transcript may arrive. Training sees every meeting in each."""
+
+
+@cached
+def train_segmenter(meetings: pd.DataFrame, seed: int = 0) -> Model:
+    """Fit cue words, networks and a threshold to contiguous conversations with a ``topic`` on every row.
+
+    One set of cue weights and one network are fitted without each of four folds. What they say of the fold
+    that they did not see chooses the threshold; the model is their average.
+    """
+    meetings = meetings.reset_index(drop=True)
+    splits = folds(meetings, _FOLDS, seed)
+    cues = _fit_cues(meetings, [train for train, _ in splits], seed)
+    names, features, gaps = _examples(meetings, [test for _, test in splits], cues)
+    mean = np.array([np.nanmean(column) for column in features.T])
+    scale = np.array([np.nanstd(column) + 1e-6 for column in features.T], dtype=np.float32)
+    inputs, near = standardize(features, mean, scale), _after_boundary(gaps, _NEAR)
+    random, graphs, scores = np.random.default_rng(seed), {}, np.zeros(len(gaps))
+    for fold in progress(range(len(splits)), "topic segmenter"):
+        held_out = gaps["fold"].to_numpy() == fold
+        train = ~held_out & (near | (random.random(len(gaps)) < _ORDINARY_KEPT))
+        network = MLPClassifier((64,), alpha=0.1, batch_size=256, max_iter=6, random_state=seed + fold)
+        with warnings.catch_warnings(category=ConvergenceWarning, action="ignore"):  # few epochs by design
+            network.fit(inputs[train], near[train])
+        graphs[f"network{fold}"] = to_graph(network, inputs[train])
+        scores[held_out] = graphs[f"network{fold}"].predict(inputs[held_out])
+    errors = _pk_by_threshold(gaps.assign(score=scores))
+    settings = {"threshold": float(errors["complete"].idxmin()), "held_out_pk": errors.to_dict("list")}
+    arrays = {"cues": cues.mean(axis=0).astype(np.float16), "mean": mean, "scale": scale}
+    return Model(KIND, names, settings, arrays, graphs)
+
+
+def _after_boundary(meetings: pd.DataFrame, steps: range | tuple[int, ...]) -> np.ndarray:
+    """The rows that come one of ``steps`` after the first row of a topic, other than a meeting's first."""
+    meeting = run_ids(meetings["conversation"])
+    starts = np.flatnonzero((np.diff(run_ids(meetings["topic"])) > 0) & (np.diff(meeting) == 0)) + 1
+    rows = np.add.outer(starts, steps).clip(0, len(meeting) - 1)
+    return np.isin(np.arange(len(meeting)), rows[meeting[rows] == meeting[starts, None]])
+
+
+def _fit_cues(meetings: pd.DataFrame, training_rows: list[np.ndarray], seed: int) -> np.ndarray:
+    """Weights by fold, cue and bucket. A phrase must occur in a twentieth of the meetings to get one."""
+    rows, buckets, values = cue_entries(tokenize(meetings["text"]))
+    meeting = run_ids(meetings["conversation"])
+    spread = np.bincount(np.unique(meeting[rows] * BUCKETS + buckets) % BUCKETS, minlength=BUCKETS)
+    common = spread >= max(2, meeting[-1] // 20)
+    places = rows.astype(np.int32), buckets.astype(np.int32)
+    phrases = csr_array((values, places), shape=(len(meetings), BUCKETS))[:, common]
+    weights = np.zeros((len(training_rows), len(CUES), BUCKETS))
+    for cue, steps in enumerate(CUES.values()):
+        target = _after_boundary(meetings, steps)
+        for fold, train in enumerate(training_rows):
+            model = LogisticRegression(
+                C=2, solver="liblinear", tol=1e-3, intercept_scaling=10, random_state=seed
+            )
+            weights[fold, cue, common] = model.fit(phrases[train], target[train]).coef_[0]
+    return weights
+
+
+def _examples(
+    meetings: pd.DataFrame, held_out_rows: list[np.ndarray], cues: np.ndarray
+) -> tuple[list[str], np.ndarray, pd.DataFrame]:
+    """Feature names, features, and what is known of each gap, for every meeting in every form."""
+    blocks, gaps = [], []
+    for fold, rows in enumerate(held_out_rows):
+        for _, original in meetings.iloc[rows].groupby("conversation", sort=False):
+            for form, degrade in enumerate(FORMS.values()):
+                meeting = degrade(original)
+                tokens = tokenize(meeting["text"])
+                columns = gap_features(meeting, tokens, cue_scores(tokens, cues[fold]))
+                blocks.append(np.array(list(columns.values()), dtype=np.float32).T)
+                known = {"conversation": len(gaps), "form": form, "fold": fold, "words": tokens.lengths}
+                gaps.append(meeting[["topic"]].assign(**known))
+    return list(columns), np.concatenate(blocks), pd.concat(gaps, ignore_index=True)
+
+
+def _pk_by_threshold(gaps: pd.DataFrame) -> pd.DataFrame:
+    """The mean Pk, with a row per threshold and a column per form."""
+    errors: dict[str, list[list[float]]] = {form: [] for form in FORMS}
+    for _, meeting in gaps.groupby("conversation"):
+        scores, words = smooth(meeting["score"].to_numpy()), meeting["words"].to_numpy()
+        guesses = [numbered(peaks(scores, words, threshold), len(words)) for threshold in THRESHOLDS]
+        errors[list(FORMS)[meeting["form"].iloc[0]]].append(
+            [pk(meeting["topic"], guess) for guess in guesses]
+        )
+    return pd.DataFrame({form: np.mean(rows, axis=0) for form, rows in errors.items()}, THRESHOLDS).round(4)
