@@ -1,7 +1,6 @@
 """The BC3 email corpus (Ulrich, Murray and Carenini 2008): a row per sentence."""
 
 import html
-import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -75,6 +74,5 @@ def _sentences(thread: etree._Element, annotations: dict[str, list[Any]]) -> Ite
 
 
 def _text(element: etree._Element) -> str:
-    """An element's text, which the corpus escaped twice, and in places three times."""
-    text = re.sub("&(?:amp;)+", "&", element.text or "")
-    return " ".join(re.sub(r"&#?\w+;", lambda entity: html.unescape(entity[0]), text).split())
+    """An element's text, which the corpus escaped twice."""
+    return " ".join(html.unescape(element.text or "").split())
