@@ -70,17 +70,18 @@ def segment_openings(
         }
     )[long_enough(seconds, min_seconds)]
     reference = pd.DataFrame({"system": "reference", "features": "none", "selected": meetings["label"] == 1})
-    picks = pd.concat([reference, outputs[reference.columns]]).join(places, how="inner")
     keys = ["system", "features", "meeting"]
+    systems = outputs[reference.columns].sort_values(keys[:2], kind="stable")
+    picks = pd.concat([reference, systems]).join(places, how="inner")
     picks["leading"] = picks.groupby([*keys, "segment"])["selected"].cummin()
     picks["early"] &= picks["selected"]
-    counts = picks.groupby([*keys, "segment"])[["selected", "leading", "early"]].sum()
+    counts = picks.groupby([*keys, "segment"], sort=False)[["selected", "leading", "early"]].sum()
     kinds = {
         "empty": counts["selected"] == 0,
         "takes_first": counts["leading"] > 0,
         "only_opening": (counts["leading"] > 0) & (counts["leading"] == counts["selected"]),
     }
-    by_meeting, totals = pd.DataFrame(kinds).groupby(keys), counts.groupby(keys).sum()
+    by_meeting, totals = pd.DataFrame(kinds).groupby(keys, sort=False), counts.groupby(keys, sort=False).sum()
     shares = by_meeting.mean().assign(
         in_opening=totals["early"] / totals["selected"], segments=by_meeting.size()
     )

@@ -27,7 +27,7 @@ def constrained_viterbi(
     best[0, 0] = 0
     came_from = np.empty((len(costs), 2, most + 1), dtype=bool)
     gains = (moves + emissions[:, None, :])[..., None]  # by step, previous state and state
-    gains[:1] = (start + emissions[:1])[..., None]
+    gains[:1] = (start + emissions[:1, None, :])[..., None]
     for step, cost in enumerate(np.minimum(costs, most + 1).tolist()):
         from_other, from_summary = best[:, None, :] + gains[step]
         np.greater(from_summary, from_other, out=came_from[step])
