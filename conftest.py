@@ -5,6 +5,8 @@ import os
 import pytest
 from hypothesis import settings
 
+HAVE_ARCHIVES = bool(os.environ.get("CONVSUM_ARCHIVES"))
+
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=50)
 settings.load_profile("seeded")
 
@@ -15,9 +17,11 @@ def _own_cache(tmp_path_factory):
     shared = base.parent if "PYTEST_XDIST_WORKER" in os.environ else base
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("CONVSUM_CACHE", os.environ.get("CONVSUM_TEST_CACHE", str(shared / "cache")))
+        if not HAVE_ARCHIVES:  # with this set, nothing is downloaded
+            patch.setenv("CONVSUM_ARCHIVES", str(tmp_path_factory.mktemp("no-archives")))
         yield
 
 
 def pytest_runtest_setup(item):
-    if item.get_closest_marker("corpora") and not os.environ.get("CONVSUM_ARCHIVES"):
+    if item.get_closest_marker("corpora") and not HAVE_ARCHIVES:
         pytest.skip("needs the published corpora: set CONVSUM_ARCHIVES to the folder of their archives")

@@ -11,6 +11,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any, ParamSpec, TypeVar
 
+import cloudpickle
 import joblib
 import pandas as pd
 
@@ -91,9 +92,7 @@ def _code(definition: Any) -> Any:
     if source is not None and "<" not in definition.__qualname__:
         return definition.__qualname__, _source_digest(Path(source)), _versions()
     # A closure, or code typed into a notebook, has no file that stands for it.
-    from joblib.externals.loky.backend.reduction import dumps
-
-    return bytes(dumps(definition)), _versions()
+    return cloudpickle.dumps(definition), _versions()
 
 
 @functools.cache

@@ -41,9 +41,9 @@ def complete(table: pd.DataFrame, modality: str | None = None) -> pd.DataFrame:
     for name in table.columns.intersection(["start", "end", "votes"]):
         table[name] = _numbers(table[name])
     if "label" in table:
-        table["label"] = _yes_no(table["label"])
+        table["label"] = yes_no(table["label"])
     if "quoted" in table and table["quoted"].dtype != bool:
-        table["quoted"] = _yes_no(table["quoted"]) == 1
+        table["quoted"] = yes_no(table["quoted"]) == 1
     table["modality"] = _modality(table, modality)
 
     conversation = pd.factorize(table["conversation"])[0]
@@ -86,7 +86,8 @@ def _numbers(column: pd.Series) -> pd.Series:
     return numbers
 
 
-def _yes_no(column: pd.Series) -> np.ndarray:
+def yes_no(column: pd.Series) -> np.ndarray:
+    """A column of yes, no and blank, however people type them, as 1, 0 and ``UNKNOWN``."""
     codes, values = pd.factorize(column)
     spellings = [str(value).strip().lower() for value in values]
     for spelling in spellings:

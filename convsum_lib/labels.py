@@ -9,14 +9,14 @@ import numpy as np
 import pandas as pd
 from filelock import FileLock, Timeout
 
-from convsum_lib.conversations import UNKNOWN, _yes_no, complete, run_ids
+from convsum_lib.conversations import UNKNOWN, yes_no, complete, run_ids
 from convsum_lib.errors import InputError
 from convsum_lib.files import write_text
 from convsum_lib.readers.source import naming
 from convsum_lib.readers.tables import read_table, to_csv
 
 COLUMNS = ["conversation", "position", "done", "label", "text", "speaker", "turn", "modality"]
-_IF_PRESENT = ["start", "end", "title", "quoted", "group"]
+_IF_PRESENT = ["start", "end", "title", "quoted", "topic", "group"]
 _LOCK_SECONDS = 10
 _NOT_LETTERS = re.compile(r"[\W_]+")
 # The share of the shorter version's letters that two versions of one conversation have in common.
@@ -52,8 +52,8 @@ def finished(table: pd.DataFrame) -> pd.DataFrame:
     return table[labelled & table["done"]].drop(columns=["done", "position"]).reset_index(drop=True)
 
 
-def reopen(path: Path, conversation: pd.DataFrame) -> pd.DataFrame:
-    """One conversation, merged with what the labels file holds of it.
+def reopen(path: Path | None, conversation: pd.DataFrame) -> pd.DataFrame:
+    """One conversation, merged with what the labels file, if there is one, holds of it.
 
     Saved labels replace the table's own, and ``saved`` marks their rows. Sentences that only the saved
     version has are put back in their places. ``done`` is true if it was marked so and has not grown since.
@@ -86,8 +86,8 @@ def save_labels(
     return merged.assign(saved=True)
 
 
-def _stored(path: Path) -> pd.DataFrame:
-    if not path.exists() or not path.stat().st_size:
+def _stored(path: Path | None) -> pd.DataFrame:
+    if path is None or not path.exists() or not path.stat().st_size:
         return pd.DataFrame(columns=COLUMNS, dtype="str")
     table = read_table(path)
     with naming(path):
@@ -108,7 +108,7 @@ def _tidy(table: pd.DataFrame) -> pd.DataFrame:
     if "done" not in table:
         table["done"] = lowest_known.notna()
     else:
-        marks = pd.Series(_yes_no(table["done"]))
+        marks = pd.Series(yes_no(table["done"]))
         table["done"] = marks.mask(marks == UNKNOWN, marks.groupby(number).transform("max")) == 1
         if "position" in table:  # which undoes a spreadsheet's sorting
             position = pd.to_numeric(table["position"], errors="coerce").ffill().fillna(0).to_numpy()

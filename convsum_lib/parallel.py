@@ -3,8 +3,8 @@
 import sys
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sized
+from concurrent.futures import Future
 from contextlib import contextmanager
-from dataclasses import dataclass
 from itertools import chain, islice
 from typing import Any, TypeVar
 
@@ -32,20 +32,9 @@ def run_tasks(
     first = list(islice(tasks, 2))
     jobs = -1 if scheduler or len(first) > 1 else 1  # one task is not worth starting a process for
     with connect(scheduler) as backend:
-        parallel = joblib.Parallel(jobs, backend=backend, return_as="generator", batch_size=1)
-        results = parallel(joblib.delayed(_Task(function, task))() for task in chain(first, tasks))
+        parallel = joblib.Parallel(jobs, backend, return_as="generator", batch_size=1)
+        results = parallel(joblib.delayed(function)(*task) for task in chain(first, tasks))
         yield from progress(results, description, total)
-
-
-@dataclass(frozen=True)
-class _Task:
-    """A call with its data inside. joblib would place bare arguments on one Dask worker, to die with it."""
-
-    function: Callable[..., Any]
-    arguments: tuple[Any, ...]
-
-    def __call__(self) -> Any:
-        return self.function(*self.arguments)
 
 
 def progress(items: Iterable[R], description: str, total: int | None = None) -> Iterable[R]:
@@ -55,8 +44,8 @@ def progress(items: Iterable[R], description: str, total: int | None = None) -> 
 
 
 @contextmanager
-def connect(scheduler: str) -> Iterator[str]:
-    """Yield the name of the joblib backend: Dask's, connected, if there is a scheduler's address."""
+def connect(scheduler: str) -> Iterator[str | joblib.ParallelBackendBase]:
+    """Yield the joblib backend: local processes, or the cluster of a scheduler that has workers."""
     if not scheduler:
         yield "loky"
         return
@@ -69,9 +58,35 @@ def connect(scheduler: str) -> Iterator[str]:
     except (OSError, ValueError, TypeError):
         raise InputError(f"no Dask scheduler answers at {scheduler}") from None
     with client, warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Sending large graph")  # see _Task
+        warnings.filterwarnings("ignore", "Sending large graph")  # tasks carry their data on purpose
         try:
             client.wait_for_workers(1, timeout=_WORKER_SECONDS)
         except TimeoutError:
             raise InputError(f"the Dask scheduler at {scheduler} has no workers") from None
-        yield "dask"
+        yield _Cluster(client)
+
+
+class _Cluster(joblib.ParallelBackendBase):
+    """joblib's tasks as Dask futures.
+
+    joblib's own Dask backend places arguments on one worker, so that they die with it, and waits forever
+    when Dask itself fails a task.
+    """
+
+    supports_retrieve_callback = True
+
+    def __init__(self, client: Any) -> None:
+        super().__init__(nesting_level=0)
+        self.executor = client.get_executor(pure=False)
+        self.threads = sum(client.nthreads().values())
+
+    def effective_n_jobs(self, n_jobs: int) -> int:
+        return max(self.threads, 2)  # with 1, joblib would run the tasks here
+
+    def submit(self, func: Callable[[], Any], callback: Callable[[Future[Any]], None]) -> Future[Any]:
+        future = self.executor.submit(func)
+        future.add_done_callback(callback)
+        return future
+
+    def retrieve_result_callback(self, future: Future[Any]) -> Any:
+        return future.result()
