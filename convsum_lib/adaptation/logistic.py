@@ -1,9 +1,11 @@
 """The paper's classifier, liblinear's logistic regression, in a form that can resume from its last fit."""
 
+from collections.abc import Callable
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy import sparse
 from scipy.sparse.linalg import LinearOperator, cg
 from scipy.special import expit, log_expit
 from sklearn.utils.validation import validate_data
@@ -11,8 +13,12 @@ from sklearn.utils.validation import validate_data
 from convsum_lib.adaptation.binary import BinaryClassifier, beside
 
 _MAX_STEPS = 100
-_FEW_FEATURES = 100  # up to here a dense Newton step is solved exactly
-_STEP_PRECISION = 0.1  # a Newton step need only point roughly the right way
+_FEW_FEATURES = 100  # up to here a Newton step is solved exactly
+_STEP_PRECISION = 0.2  # a Newton step need only point roughly the right way
+_DIAGONAL_SHARE = 0.03
+
+_Solver = Callable[[np.ndarray, np.ndarray, float], np.ndarray]
+"""From each row's curvature, the negative gradient and the gradient that would do, to a Newton step."""
 
 
 class Logistic(BinaryClassifier):
@@ -59,37 +65,58 @@ class Logistic(BinaryClassifier):
 
 
 def _newton(X: Any, signs: np.ndarray, C: float, tol: float, weights: np.ndarray) -> np.ndarray:
-    """Truncated Newton steps from ``weights``, whose last entry is the intercept."""
-    transposed = X.T
-
-    def forward(vector: np.ndarray) -> np.ndarray:
-        return X @ vector[:-1] + vector[-1]
-
-    def backward(per_row: np.ndarray) -> np.ndarray:
-        return np.append(transposed @ per_row, per_row.sum())
+    """Newton steps from ``weights``, whose last entry is the intercept."""
 
     def loss(weights: np.ndarray, margins: np.ndarray) -> float:
         return weights @ weights / 2 - C * log_expit(margins).sum()
 
-    def direction(gradient: np.ndarray, curvature: np.ndarray) -> np.ndarray:
-        if isinstance(X, np.ndarray) and X.shape[1] <= _FEW_FEATURES:
-            rows = beside(X, np.ones(len(X)))
-            return np.linalg.lstsq(np.eye(len(gradient)) + (rows.T * curvature) @ rows, -gradient)[0]
-        shape = len(gradient), len(gradient)
-        hessian = LinearOperator(shape, lambda v: v + backward(curvature * forward(v)), dtype=float)
-        return cg(hessian, -gradient, rtol=_STEP_PRECISION)[0]
-
+    solve = _exact_solver(X) if X.shape[1] <= _FEW_FEATURES else _iterative_solver(X)
     smaller_class = min(np.mean(signs > 0), np.mean(signs < 0))
-    enough = tol * smaller_class * np.linalg.norm(backward(C * signs / 2))
-    margins = signs * forward(weights)
+    enough = tol * smaller_class * np.linalg.norm(_backward(X.T, C * signs / 2))
+    margins = signs * _forward(X, weights)
     for _ in range(_MAX_STEPS):
         errors = expit(-margins)
-        gradient = weights - backward(C * signs * errors)
+        gradient = weights - _backward(X.T, C * signs * errors)
         if np.linalg.norm(gradient) <= enough:
             break
-        step = direction(gradient, C * errors * (1 - errors))
-        change, before = signs * forward(step), loss(weights, margins)
+        step = solve(C * errors * (1 - errors), -gradient, enough)
+        change, before = signs * _forward(X, step), loss(weights, margins)
         while loss(weights + step, margins + change) > before + 0.01 * (gradient @ step):
             step, change = step / 2, change / 2
         weights, margins = weights + step, margins + change
     return weights
+
+
+def _exact_solver(X: Any) -> _Solver:
+    rows = beside(X.toarray() if sparse.issparse(X) else X, np.ones(X.shape[0]))
+
+    def solve(curvature: np.ndarray, downhill: np.ndarray, _enough: float) -> np.ndarray:
+        hessian = np.eye(len(downhill)) + (rows.T * curvature) @ rows
+        scale = np.sqrt(hessian.diagonal())  # so that features in very different units lose no precision
+        return np.linalg.lstsq(hessian / np.outer(scale, scale), downhill / scale)[0] / scale
+
+    return solve
+
+
+def _iterative_solver(X: Any) -> _Solver:
+    """Conjugate gradients, preconditioned by a little of the Hessian's diagonal, as in liblinear."""
+    squares = (X * X if isinstance(X, np.ndarray) else type(X)((X.data**2, X.indices, X.indptr), X.shape)).T
+    transposed, shape = X.T, (X.shape[1] + 1,) * 2
+
+    def solve(curvature: np.ndarray, downhill: np.ndarray, enough: float) -> np.ndarray:
+        diagonal = 1 + _DIAGONAL_SHARE * _backward(squares, curvature)
+        hessian = LinearOperator(
+            shape, lambda v: v + _backward(transposed, curvature * _forward(X, v)), dtype=float
+        )
+        inverse = LinearOperator(shape, lambda v: v / diagonal, dtype=float)
+        return cg(hessian, downhill, rtol=_STEP_PRECISION, atol=0.8 * enough, M=inverse)[0]
+
+    return solve
+
+
+def _forward(X: Any, weights: np.ndarray) -> np.ndarray:
+    return X @ weights[:-1] + weights[-1]
+
+
+def _backward(transposed: Any, per_row: np.ndarray) -> np.ndarray:
+    return np.append(transposed @ per_row, per_row.sum())

@@ -9,12 +9,17 @@ from sklearn.model_selection import GroupKFold
 
 from convsum_lib.adaptation.base import Adapter, Domains
 from convsum_lib.adaptation.binary import beside, log_odds
+from convsum_lib.adaptation.logistic import Logistic
 from convsum_lib.evaluation.ranking import auroc
 
 WEIGHTS = np.linspace(0, 1, 11)
 """The source weights among which cross-validation chooses."""
 
 _INNER_FOLDS = 3
+
+_THREE_COPIES = np.array([[1.0, 1.0, 0.0], [1.0, 0.0, 1.0]])  # of a source row, and of a target row
+# Logistic regression depends only on the inner products of rows. These copies keep them, in fewer entries.
+_TWO_COPIES = np.linalg.cholesky(_THREE_COPIES @ _THREE_COPIES.T)
 
 
 def blend(source: np.ndarray, target: np.ndarray, weight: float) -> np.ndarray:
@@ -135,19 +140,19 @@ class FeatCopy(Adapter):
 
     def _fit(self, data: Domains) -> None:
         rows = data.labelled
-        self.estimator_ = self._learn(copy_features(data.X[rows], data.target[rows]), data.y[rows])
+        self.copies_ = _TWO_COPIES if isinstance(self._learner(), Logistic) else _THREE_COPIES
+        self.estimator_ = self._learn(
+            copy_features(data.X[rows], data.target[rows], self.copies_), data.y[rows]
+        )
 
     def _log_odds(self, X: Any) -> np.ndarray:
-        return log_odds(self.estimator_, copy_features(X, np.ones(X.shape[0], dtype=bool)))
+        return log_odds(self.estimator_, copy_features(X, np.ones(X.shape[0], dtype=bool), self.copies_))
 
 
-def copy_features(X: Any, in_target: np.ndarray) -> Any:
+def copy_features(X: Any, in_target: np.ndarray, copies: np.ndarray = _THREE_COPIES) -> Any:
     """Rewrite a source row x as (x, x, 0) and a target row as (x, 0, x).
 
     >>> copy_features(np.array([[1.0], [2.0]]), np.array([False, True])).tolist()
     [[1.0, 1.0, 0.0], [2.0, 0.0, 2.0]]
     """
-    if not sparse.issparse(X):
-        return beside(X, X * ~in_target[:, None], X * in_target[:, None])
-    shift = np.repeat(in_target * X.shape[1], np.diff(X.indptr)).astype(X.indices.dtype)
-    return beside(X, sparse.csr_array((X.data, X.indices + shift, X.indptr), (X.shape[0], 2 * X.shape[1])))
+    return beside(*(sparse.diags_array(factors) @ X for factors in copies[in_target.astype(int)].T))
