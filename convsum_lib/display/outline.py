@@ -11,6 +11,8 @@ import numpy as np
 import pandas as pd
 
 from convsum_lib.conversations import run_ids
+from convsum_lib.meetings.phrases import topic_headings
+from convsum_lib.meetings.topics import sections
 from convsum_lib.readers.delimited import CONTROLS
 from convsum_lib.text import word_counts
 
@@ -61,21 +63,20 @@ def with_headings(table: pd.DataFrame) -> pd.DataFrame:
     is_meeting = table["modality"].eq("meeting").to_numpy()
     if not is_meeting.any():
         return table
-    from convsum_lib.meetings.phrases import topic_headings
-    from convsum_lib.meetings.topics import segment
-
     index, table = table.index, table.reset_index(drop=True)
     own = table["topic"] if "topic" in table else pd.Series(nan, table.index)
     # A spreadsheet often names a topic on its first row only.
     topic = own.groupby(table["conversation"]).ffill().astype(object)
     unsegmented = is_meeting & topic.isna().groupby(table["conversation"]).transform("all")
     if unsegmented.any():
-        topic[unsegmented] = segment(table[unsegmented])
+        topic[unsegmented] = sections(table[unsegmented])
     heading = topic.map(lambda name: name if isinstance(name, str) and not name.isdecimal() else "")
     unnamed = is_meeting & heading.eq("")
     if unnamed.any():
         numbered = table[unnamed].assign(topic=pd.factorize(topic[unnamed])[0] + 1)
         heading[unnamed] = topic_headings(numbered).to_numpy()
+        among_headed = heading.ne("").groupby(table["conversation"]).transform("any")
+        heading[heading.eq("") & among_headed] = "Other"
     topic = own.astype(object).mask(unsegmented, topic).infer_objects()
     return table.assign(topic=topic, topic_heading=heading).set_axis(index)
 
@@ -128,6 +129,8 @@ def outlines(table: pd.DataFrame, everything: bool) -> Iterator[Outline]:
 
 
 def _title(name: str, title: str) -> str:
+    if re.fullmatch(r" \(\d{4}-\d\d-\d\d\)", name.removeprefix(title)):  # the facts give a thread's dates
+        return title
     if title.casefold()[:40] in name.casefold():
         return name
     return title if name.casefold() in title.casefold() and not name.isdecimal() else f"{title} ({name})"

@@ -91,10 +91,12 @@ def _why(sentence: Sentence) -> str:
 
 def _text(outline: Outline, explain: bool, width: int) -> Iterator[str]:
     def indented(line: str, depth: int) -> str:
+        line, hanging = " " * depth + line, " " * (depth + 2)
         if not width:
-            return " " * depth + line
-        margins = {"initial_indent": " " * depth, "subsequent_indent": " " * (depth + 4)}
-        return textwrap.fill(line, width, break_long_words=False, break_on_hyphens=False, **margins)
+            return line
+        return textwrap.fill(
+            line, width, subsequent_indent=hanging, break_long_words=False, break_on_hyphens=False
+        )
 
     yield from (outline.title, "=" * min(len(outline.title), width or 100), outline.facts)
     for heading, sentences in _sections(outline):

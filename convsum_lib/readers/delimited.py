@@ -73,7 +73,8 @@ def cells(text: str) -> tuple[list[str], list[list[str]]]:
     _, skipped, separator = header_at
     records = _records(text.split("\n", skipped)[-1], separator, skipped)
     _, header = next(records)
-    width, rows, short = len(header), [], 0
+    rows: list[list[str]] = []
+    width, short = len(header), 0
     one_conversation = not any("conversation" in name.lower() for name in header)
     for line, row in records:
         if one_conversation and len(rows) > MAX_SENTENCES:

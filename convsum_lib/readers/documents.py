@@ -11,11 +11,8 @@ from convsum_lib.readers.source import as_text
 from convsum_lib.readers.tables import from_delimited, from_json, looks_like_json, named, parse_json
 from convsum_lib.readers.transcripts.captions import caption_pieces, looks_like_captions
 from convsum_lib.readers.transcripts.plain import is_dialogue, plain_pieces
-from convsum_lib.readers.transcripts.speech import sentence_table
+from convsum_lib.readers.transcripts.speech import check_length, sentence_table
 from convsum_lib.readers.transcripts.whisper import looks_like_whisper, whisper_pieces
-
-MAX_TRANSCRIPT = 30_000_000
-"""The most characters in a transcript: some 150 for each sentence of the longest conversation."""
 
 _CAPTIONS = (".vtt", ".webvtt", ".srt", ".sbv")
 _DELIMITED = (".csv", ".tsv", ".tab")
@@ -70,8 +67,7 @@ def _looks_like_table(text: str) -> bool:
 def _from_text(
     text: str, name: str, modality: str | None, captions: bool = False, in_word: bool = False
 ) -> pd.DataFrame:
-    if len(text) > MAX_TRANSCRIPT:
-        raise InputError(f"longer than the limit of {MAX_TRANSCRIPT:,} characters for a transcript")
+    check_length(text)
     if captions or looks_like_captions(text):
         return named(sentence_table(caption_pieces(text, names_above=in_word)), name)
     if not is_dialogue(text) and (modality == "email" or looks_like_mail(text)):

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
-from itertools import accumulate, pairwise
+from itertools import accumulate, islice, pairwise
 from math import isnan, nan
 from typing import NamedTuple
 
@@ -14,12 +14,16 @@ from convsum_lib.conversations import MAX_SENTENCES
 from convsum_lib.errors import InputError
 from convsum_lib.readers.sentences import split_sentences
 from convsum_lib.readers.source import too_long
+from convsum_lib.text import STOP_WORDS
+
+MAX_CHARACTERS = 30_000_000
+"""The longest transcript: some 150 characters for each sentence of the longest conversation."""
 
 PAUSE = 0.7
 """The seconds of silence that end a sentence where there is no punctuation to go by."""
 
-_PAUSE_BEFORE_CAPITAL, _PAUSE_IN_SENTENCE, _OVERLAP_GAP = 1.5, 4.0, 0.25
-_LONGEST_UNPUNCTUATED, _LONGEST_PUNCTUATED = 160, 400  # letters: about 40 and 100 words
+_NO_PAUSE, _PAUSE_IF_INTERRUPTED, _PAUSE_BEFORE_CAPITAL, _PAUSE_IN_SENTENCE = 0.25, 1.5, 1.5, 4.0
+_LONGEST_UNPUNCTUATED, _LONGEST_PUNCTUATED = 160, 320  # letters: about 40 and 80 words
 _USUAL_PACE, _SLOWEST_PACE = 0.08, 0.13  # seconds a letter
 
 _STOPS = ".?!…。？！।؟"
@@ -27,6 +31,7 @@ _ENDED = re.compile(rf"[{_STOPS}][\"'”’»)\]」]*$")
 _SENTENCE_END = re.compile(r"[.?!।؟](?!\S)|[。？！]")
 _SOUND = re.compile(r"\[[^\]]{1,40}\]|[♪♫ ]+")
 _UNSPACED = re.compile("[\u3001-\u30ff\u3400-\u9fff\uff01-\uff1f]{2}")
+_STARTER = re.compile(r"(?:And|But|How|It|Now|Okay|So|There|They|This|We|Well|What|Why|Yeah|You)\b")
 _OPENERS = {"so": 3, "okay": 3, "ok": 3, "but": 3, "anyway": 3, "now": 1.5, "and": 1.5, "well": 1.5}
 _OPENERS |= {"yeah": 2, "because": 1, "um": 1, "i": 1, "we": 1, "let's": 2}
 
@@ -53,12 +58,17 @@ def has_ended(text: str) -> bool:
 
 
 def is_punctuated(text: str) -> bool:
-    """Whether the sentences of this text are marked. Past the limit on their number it is refused."""
-    ends = 0
-    for ends, _ in enumerate(_SENTENCE_END.finditer(text), 1):
-        if ends > 1.5 * MAX_SENTENCES:  # some of the stops may be abbreviations
-            raise too_long()
-    return ends * 300 > len(text)
+    """Whether the sentences of this text are marked."""
+    return len(_SENTENCE_END.findall(text)) * 300 > len(text)
+
+
+def check_length(text: str) -> None:
+    """Refuse, before the work of reading it, a transcript that is plainly past the limits."""
+    if len(text) > MAX_CHARACTERS:
+        raise InputError(f"longer than the limit of {MAX_CHARACTERS:,} characters for a transcript")
+    # Some of the stops may be abbreviations.
+    if any(islice(_SENTENCE_END.finditer(text), MAX_SENTENCES * 5 // 4, None)):
+        raise too_long()
 
 
 def sentence_table(pieces: list[Piece]) -> pd.DataFrame:
@@ -71,7 +81,9 @@ def sentence_table(pieces: list[Piece]) -> pd.DataFrame:
     pieces = [Piece(text, tidy(piece.speaker), *piece[2:]) for piece in pieces if (text := tidy(piece.text))]
     if not pieces:
         raise InputError("the transcript holds no speech")
-    punctuated = is_punctuated(" ".join(piece.text for piece in pieces))
+    said = " ".join(piece.text for piece in pieces)
+    check_length(said)
+    punctuated = is_punctuated(said)
     timed = _with_times(pieces)
     rows = []
     for places in _utterances(pieces, punctuated):
@@ -126,15 +138,19 @@ def _goes_on(before: Piece, after: Piece, punctuated: bool, interrupted: bool) -
     if after.opens or _SOUND.fullmatch(before.text) or _SOUND.fullmatch(after.text):
         return False
     gap, ended = after.start - before.end, has_ended(before.text)
-    if interrupted:  # someone spoke over a sentence that never paused
-        return not ended and abs(gap) <= _OVERLAP_GAP
     unfinished = punctuated and not ended and (after.text[0].islower() or before.text[-1] == ",")
+    if interrupted:  # someone spoke over a sentence that went on
+        return not ended and gap <= (_PAUSE_IF_INTERRUPTED if unfinished else _NO_PAUSE)
     if isnan(gap):
         caption = not after.speaker and not ended and after.start - before.start < 10
         return unfinished or caption
     if unfinished:
         return gap < _PAUSE_IN_SENTENCE
-    return gap < (_PAUSE_BEFORE_CAPITAL if punctuated and not ended else PAUSE)
+    if not punctuated or ended:
+        return gap < PAUSE
+    # Zoom starts every cue with a capital, and leaves out many full stops.
+    starts_anew = _STARTER.match(after.text) and before.text.rpartition(" ")[2] not in STOP_WORDS
+    return gap < (_NO_PAUSE if starts_anew else _PAUSE_BEFORE_CAPITAL)
 
 
 def _sentences(pieces: list[Piece], punctuated: bool) -> Iterator[tuple[int, float, float, str]]:
