@@ -8,7 +8,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from convsum_lib.conversations import run_ids
-from convsum_lib.display.style import ORANGE
+from convsum_lib.display.style import ORANGE, RED
 
 _DARKEST = 150  # of 255: text stays readable on it, in a light theme and in a dark one
 _BOX = "max-height:420px;overflow-y:auto;line-height:1.35;border:1px solid #8884;padding:0 6px"
@@ -40,6 +40,12 @@ def transcript_html(
     ]
     table = f'<table style="border-collapse:collapse;width:100%">{"".join(lines)}</table>'
     return f'<div style="{_BOX}">{table}</div>'
+
+
+def notice(text: str) -> str:
+    """A line of plain text that says something went wrong, and cannot be missed."""
+    look = f"border-left:4px solid {RED};background:{RED}22;padding:4px 8px;line-height:1.4"
+    return f'<div role="alert" style="{look}">{plain(text)}</div>'
 
 
 def plain(text: str) -> str:
