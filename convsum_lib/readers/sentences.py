@@ -61,6 +61,8 @@ def split_sentences(paragraph: str) -> list[str]:
 
 def _ends_sentence(text: str, start: int, stop: re.Match[str]) -> bool:
     marks, closers, space, following = stop.groups()
+    if not following and len(text) - stop.end() < 5:  # a stray quotation mark or a smiley
+        return False
     if marks[-1] in _UNSPACED_STOPS:
         return not closers or following[:1] not in ("と", "っ")  # a Japanese quotation goes on
     if not space or stop.start() == start:
@@ -72,7 +74,7 @@ def _ends_sentence(text: str, start: int, stop: re.Match[str]) -> bool:
         return not (closers and lower_case)
 
     before = text[max(start, stop.start() - _LONGEST_ABBREVIATION) : stop.start()]
-    word = before.rpartition(" ")[2].lstrip(_OPENERS).lower()
+    word = before.rpartition(" ")[2].rpartition("/")[2].lstrip(_OPENERS).lower()
     if word in _LEADS_ON or (word in _BEFORE_NUMBER and following[:1].isdigit()):
         return False
     if word.replace(".", "").isdigit():

@@ -57,7 +57,7 @@ class Marker(NamedTuple):
 
 def find_attribution(lines: Lines, last: int, earliest: int) -> Marker | None:
     """The attribution that ends on line ``last`` and starts no earlier than ``earliest``, if there is one."""
-    texts, depths = lines
+    texts, depths = lines.texts, lines.depths
     following = lines.following(last + 1)
     text, found = "", None
     for first in range(last, max(last - 3, earliest - 1), -1):
@@ -95,13 +95,13 @@ def _read(text: str, quotes: bool) -> tuple[Person, str] | None:
         sender, date = split_stamp(text.rstrip("> "))
     else:
         sender, date = _sender_and_date(text)
-        if not (text.endswith((">", ")")) and ADDRESS.search(sender) and (has_date(date) or opening)):
+        if not (text.endswith((">", ")", "]")) and ADDRESS.search(sender) and (has_date(date) or opening)):
             return None
 
     person = read_person(_BEFORE_NAME.sub("", sender).removesuffix("于"))
     timed = has_date(date) and bool(CLOCK.search(date))
-    if person.name.lower() == "you" or sender.endswith("you"):
-        return (Person(), date) if quotes and is_date(date) and len(sender.split()) < 8 else None
+    if person.name.lower() == "you":
+        return (Person(), date) if quotes and is_date(date) else None
     words = person.name.lower().split()
     plain = len(words) <= (4 if person.address or (timed and quotes) else 1) and STOP_WORDS.isdisjoint(words)
     named = is_name(person.name) or (plain and any(person))
@@ -111,9 +111,9 @@ def _read(text: str, quotes: bool) -> tuple[Person, str] | None:
 
 def _sender_and_date(text: str) -> tuple[str, str]:
     """Cut after the last figure that is not part of an address or a name."""
-    if "> 于" in text or "> 於" in text:
-        sender, _, date = text.rpartition("> ")
-        return sender + ">", date
+    sender, bracket, after = text.rpartition(">")
+    if bracket and has_date(after):
+        return sender + bracket, after
     date = _UP_TO_LAST_FIGURE.match(_CONTACT.sub(lambda contact: "_" * len(contact[0]), text))
     if date:
         return text[date.end() :], text[: date.end()]

@@ -6,8 +6,9 @@ from convsum_lib.readers.mail.attributions import Marker, is_date, split_stamp
 from convsum_lib.readers.mail.dates import CLOCK, has_date
 from convsum_lib.readers.mail.headers import read_subject
 from convsum_lib.readers.mail.languages import BANNERS, FIELDS
+from convsum_lib.readers.mail.layout import is_prose
 from convsum_lib.readers.mail.lines import Lines
-from convsum_lib.readers.mail.people import ADDRESS, Person, is_name, read_person
+from convsum_lib.readers.mail.people import ADDRESS, is_name, read_person
 
 _FIELD = re.compile(r"\*{0,2}([^:：*]{1,28})\*{0,2} ?[:：]\*{0,2}(.*)")
 _BANNER = re.compile(
@@ -18,7 +19,7 @@ _LOTUS_BANNER = re.compile(r"-{3,}+ ?(?:Forwarded by|Weitergeleitet von|Transfé
 _LOTUS_NOTES = ("Sent by:", "Please respond to")
 _BARE_LABELS = {"To": "to", "cc": "cc", "bcc": "other", "Subject": "subject"}
 _RECIPIENTS = re.compile(r"[@;]|\w/\w|^\[mailto:")
-_LONGEST_GAP = 3
+_LONGEST_GAP = 5
 _WRAPPED = 64
 
 
@@ -96,33 +97,26 @@ def _read_fields(lines: Lines, index: int) -> tuple[dict[str, str], int]:
 def _value_end(lines: Lines, index: int, name: str, value: str) -> int:
     """Where a field's value ends, which may be wrapped over many lines or stand below its label."""
     texts, end = lines.texts, index + 1
-    if (
-        name == "from"
-        and (below := lines.following(end)) < len(texts)
-        and texts[below].startswith("[mailto:")
+    if name == "from":
+        below = lines.following(end)
+        end = below + 1 if "".join(texts[below : below + 1]).startswith("[mailto:") else end
+    run_end = end
+    while run_end < len(texts) and texts[run_end] and not _field(lines, run_end)[0]:
+        run_end += 1
+    if run_end == end:
+        return end
+
+    if name == "subject":  # the message's own text may follow it directly
+        wrapped = _WRAPPED < len(texts[index]) < 80 and len(texts[end]) < 40 and texts[end][-1] not in ".,!"
+        return run_end if run_end == end + 1 and (wrapped or texts[index] == "Subject") else end
+    if _field(lines, lines.following(run_end))[0] not in ("", name):
+        closed = bool(texts[run_end]) or not value or len(texts[index]) > _WRAPPED
+        listed = name in ("to", "cc") and ("," in value or ";" in value)
+        if closed and (run_end - end < 4 or listed):
+            return run_end
+    while (
+        name in ("to", "cc") and end < run_end and _RECIPIENTS.search(texts[end]) and not is_prose(texts[end])
     ):
-        end = below + 1
-    while end < len(texts) and texts[end] and not _field(lines, end)[0]:
-        above, text = texts[end - 1], texts[end]
-        ends_block = end + 1 == len(texts) or not texts[end + 1]
-        if name == "subject":
-            alone = not value and (
-                above == "Subject"
-                or lines.depths[end] == lines.depths[index]
-                and index > 0
-                and not _field(lines, index - 1)[0]
-            )
-            goes_on = (
-                end == index + 1 and ends_block and (alone or (_WRAPPED < len(above) < 80 and len(text) < 40))
-            )
-            goes_on = goes_on and (alone or text[-1] not in ".,!")
-        else:
-            below = lines.following(end + 1)
-            goes_on = bool(_field(lines, below)[0]) and (not ends_block or not value or len(above) > 55)
-            if name in ("to", "cc"):
-                goes_on |= above[-1] in ",;" or (len(above) > 40 and bool(_RECIPIENTS.search(text)))
-        if not goes_on:
-            break
         end += 1
     return end
 
@@ -162,7 +156,7 @@ def _in_unknown_language(lines: Lines, index: int) -> Marker | None:
         values.append(found[2].strip())
     if len(values) < 4 or not (has_date(values[1]) and CLOCK.search(values[1])):
         return None
-    author: Person = read_person(values[0])
+    author = read_person(values[0])
     if author.address and (ADDRESS.search(values[2]) or read_subject(values[-1])[1]):
         return Marker(index, index + len(values), author, values[1], values[-1], "header")
     return None

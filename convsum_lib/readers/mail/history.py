@@ -8,7 +8,8 @@ from datetime import datetime
 from convsum_lib.readers.mail.attributions import Marker, find_attribution
 from convsum_lib.readers.mail.dates import read_date
 from convsum_lib.readers.mail.header_blocks import find_banner, find_header_block, find_webmail_header
-from convsum_lib.readers.mail.lines import Lines, read_lines
+from convsum_lib.readers.mail.layout import is_prose
+from convsum_lib.readers.mail.lines import INDENT, Lines, read_lines
 from convsum_lib.readers.mail.people import Person
 
 _ATTRIBUTION_ENDS = (":", "：", ">>>", "wrote", "wrote ---", "wrote ----")
@@ -31,6 +32,9 @@ class Passage:
     quotes: list["Passage"] = field(default_factory=list)
     """The passages nested directly in it."""
 
+    def text(self) -> str:
+        return " ".join(map(" ".join, self.stretches))
+
 
 def split_history(body: str, own: Passage) -> Passage:
     """Fill in ``own`` with the writer's text, and nest the earlier messages in it.
@@ -46,11 +50,18 @@ def split_history(body: str, own: Passage) -> Passage:
         nest.add_lines(lines, position, marker.first)
         depth, below = lines.depths[marker.first], lines.following(marker.end)
         if marker.kept:
-            nest.add_lines(Lines([marker.kept], [depth]), 0, 1)
+            nest.add_lines(Lines([marker.kept], [depth], []), 0, 1)
+        if position == 0 and _introduces_indented(lines, marker, below):
+            lines.quote_indented(below)
         nest.begin(marker, depth, below < len(lines.texts) and lines.depths[below] > depth)
         position = marker.end
     nest.add_lines(lines, position, len(lines.texts))
     return own
+
+
+def _introduces_indented(lines: Lines, marker: Marker, below: int) -> bool:
+    plain = marker.kind == "attribution" and below < len(lines.raw) and not any(lines.depths[: below + 1])
+    return plain and lines.raw[below].startswith(INDENT) and not lines.raw[marker.first][0].isspace()
 
 
 def find_markers(lines: Lines, pasted: bool) -> Iterator[Marker]:
@@ -133,5 +144,5 @@ class _Nest:
 
 
 def _says_much(passage: Passage) -> bool:
-    text = " ".join(line for stretch in passage.stretches for line in stretch).strip()
-    return len(text) > 40 or text.endswith((".", "?", "!"))
+    text = passage.text().strip()
+    return len(text) > 60 or is_prose(text or ".") or (len(text) < 25 and text.endswith((".", "?", "!")))

@@ -25,8 +25,8 @@ _INDENTATION = re.compile(r"border: ?none|margin-(?:top|right)|margin: ?0(?:px)?
 def html_to_text(html: str) -> str:
     """Each block on a line of its own, and table rows one after another.
 
-    >>> html_to_text("<p>Yes &amp; no.</p><blockquote>Ready?</blockquote>").split()
-    ['Yes', '&', 'no.', '>', 'Ready?']
+    >>> html_to_text("Yes &amp; no.<blockquote>Ready?</blockquote>").splitlines()[:3]
+    ['Yes & no.', '', '> Ready?']
     """
     # A parser with a target builds no tree, so it has no limit on depth past which text would be lost.
     parser = etree.HTMLParser(target=_Writer(), encoding="utf-8", huge_tree=True)

@@ -109,7 +109,7 @@ SENT_FROM = _any_of(
 
 LEGAL_PHRASES = [
     r"(?:intended|named|designated) (?:recipient|addressee)|intended (?:only|solely|exclusively|for the)"
-    r"|sole use|addressee|to whom (?:it is|they are) addressed|(?:richtige|vorgesehene)\w* (?:adressat|empfänger)"
+    r"|may (?:also )?(?:be|contain) [\w /]{0,30}privileged|sole use|addressee|to whom (?:it is|they are) addressed|(?:richtige|vorgesehene)\w* (?:adressat|empfänger)"
     r"|destinataires?\b|destinat[aá]ri|geadresseerde|адресат|指定的?收件人",
     r"\bin error|by mistake|irrtümlich|par erreur|por error|por engano|per errore|abusievelijk|per abuis"
     r"|по ошибке|ошибочно|误收|错误地?收到|誤って",

@@ -7,13 +7,14 @@ from convsum_lib.readers.sentences import split_sentences
 
 BULLET = re.compile(r"(?:([-*+–—o§] |[•·▪●◦■►\uf0b7\uf0a7])|\(?(?:\d\d?|[a-z])[.)] |\[\d+\] )\s*", re.ASCII)
 RULE = re.compile(r"[-_=*~#+.·•—–─━<>|/\\ ]+")
+PLAIN_WORD = re.compile(r"(?<!\S)[^\W\d_]{2,}+(?:['’]\w++)?(?=[,.!?]?(?: |$))")
 _GREETING = re.compile(
     r"(?:hi|hello|hey|dear|hallo|liebe[rs]?|sehr geehrte[rs]?|bonjour|salut|hola|ciao|hej|hoi|beste)\b"
     r"[^.?,]{0,40}[,!]?|[\w.'-]+(?: [A-Z&]\S*){0,2} ?[,:]",
     re.IGNORECASE,
 )
 _UNFINISHED = frozenset(
-    "a an and are as at be by for from in is of on or our that the to was with".split()  # noqa: SIM905
+    "a an and are as at be by for from in is of on or our that the to was with Dr. Mr. Mrs. Ms.".split()  # noqa: SIM905
 )
 _UNSPACED = re.compile("[\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]")
 _NARROWEST, _WIDEST = 45, 100
@@ -66,4 +67,15 @@ def _goes_on(above: str, line: str, width: int, after_wrap: bool, bullet: re.Mat
     if full and _NARROWEST <= len(above) <= _WIDEST:
         # Short of the usual widths, lines of like length are as likely a list.
         return width >= 64 or line.isupper() or not line[0].isupper()
-    return after_wrap and len(above) < 20 and len(line) > 60  # the stub left by wrapping a second time
+    # Wrapping a second time leaves stubs.
+    return after_wrap and len(above) < 25 and len(line) > 45 and above[-1] not in ".!?"
+
+
+def is_prose(text: str) -> bool:
+    """Whether a line reads as a sentence or part of one, unlike a name, a heading or an address."""
+    words = PLAIN_WORD.findall(text)
+    ends = text[-1] in ".!?"
+    if text.isupper():
+        return len(words) >= (4 if ends else 8)
+    lower = sum(word.islower() for word in words)
+    return (lower >= (2 if ends else 4) and lower * 2 >= len(words)) or text[-1] in "。！？"

@@ -1,14 +1,21 @@
 """A body as lines, each with the depth to which it is quoted."""
 
 import re
+from itertools import groupby
 from typing import NamedTuple
+
+from convsum_lib.readers.mail.dates import has_date
+
+INDENT = "    "
 
 _INVISIBLE = re.compile("[\0\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff\ufffc]")
 _INSERTED = re.compile(
     r"<(?:(?<=[^\s<]<)(?:mailto|tel|https?):[^\s<>]{1,2000}>|< ?(?:File|OLE Object|Message): [^<>\n]{1,200}>>"
-    r"|<[^<>\n]{1,100}\.\w{3,4}>>|image\d{3}\.\w{3}>)|\[(?:cid:|image: )[^\[\]\n]{1,200}\]"
+    r"|<[^<>\n]{1,100}\.\w{3,4}>>|image\d{3}\.\w{3}>|Embedded [^<>\n]{1,60}>)"
+    r"|\[(?:(?:cid:|image: )[^\[\]\n]{1,200}|IMAGE)\]|\((?:See attached file|Embedded image moved)[^()]{1,200}\)"
 )
 """What clients put in place of links, pictures and attachments."""
+_LABEL = re.compile(r"[ \t](?=(?:From|Sent|Date|To|[Cc]c|Subject):)")
 _MARKS = re.compile(r"(?:[ \t]*+>)++")
 _COMPARISON = re.compile(r">[=$€£]? ?\d|>=")
 _WRAP_WIDTH = 62
@@ -18,6 +25,7 @@ class Lines(NamedTuple):
     texts: list[str]
     """Without quotation marks and white space at the ends, but for the space that makes ``-- `` a signature."""
     depths: list[int]
+    raw: list[str]
 
     def following(self, index: int) -> int:
         """The first line with text from ``index`` on, or the number of lines."""
@@ -32,15 +40,27 @@ class Lines(NamedTuple):
             index -= 1
         return index
 
+    def quote_indented(self, start: int) -> None:
+        """Count the indented paragraphs from a line on as quoted: Thunderbird copies quotations that way."""
+        for filled, run in groupby(range(start, len(self.texts)), lambda index: bool(self.texts[index])):
+            paragraph = list(run)
+            if filled and all(self.raw[index].startswith(INDENT) for index in paragraph):
+                for index in paragraph:
+                    self.depths[index] += 1
+
 
 def read_lines(body: str) -> Lines:
     """Take the ``>`` marks off a body's lines.
 
-    >>> read_lines("> > Lunch?\\n> Yes.\\nGood.")
-    Lines(texts=['Lunch?', 'Yes.', 'Good.'], depths=[2, 1, 0])
+    >>> read_lines("> > Lunch?\\n> Yes.\\nGood.")[:2]
+    (['Lunch?', 'Yes.', 'Good.'], [2, 1, 0])
     """
     if not body.isascii() or "\0" in body:
         body = _INVISIBLE.sub("", body).replace("\u00a0", " ").replace("\u202f", " ")
+    if " Subject:" in body:
+        body = "\n".join(
+            _LABEL.sub("\n", line) if _is_flattened(line) else line for line in body.splitlines()
+        )
     raw = _INSERTED.sub("", body.replace("\r\r\n", "\n")).splitlines()
     texts, depths = [], []
     for line in raw:
@@ -60,7 +80,13 @@ def read_lines(body: str) -> Lines:
                 texts[i], depths[i] = raw[i].strip(), 0
         elif depths[i] < before <= after and _is_overflow(raw[i - 1].rstrip(), texts[i]):
             depths[i] = before
-    return Lines(texts, depths)
+    return Lines(texts, depths, raw)
+
+
+def _is_flattened(line: str) -> bool:
+    """Whether a line is a whole header block."""
+    fields, found, subject = line.rpartition(" Subject:")
+    return bool(found) and " To:" in fields and len(subject) < 120 and line[0] != ">" and has_date(fields)
 
 
 def _is_overflow(quoted: str, text: str) -> bool:

@@ -7,6 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 from convsum_lib.errors import InputError
+from convsum_lib.readers.mail.headers import read_subject
 from convsum_lib.readers.mail.sources import Location, Sources, mail_files
 from convsum_lib.readers.mail.tables import Batch, RawThread, parse_batch
 from convsum_lib.readers.mail.threads import Thread, find_threads
@@ -33,7 +34,8 @@ def mail_batches(
     report = on_error or _refuse
     with Sources() as sources:
         threads = find_threads(_indexed(sources, paths, report))
-        chosen = [thread for thread in threads if _matches(thread, since, until, subject)]
+        wanted = read_subject(subject or "")[0].casefold()
+        chosen = [thread for thread in threads if _matches(thread, since, until, wanted)]
         if threads and not chosen:
             raise InputError(f"none of its {len(threads):,} threads matches the dates and subject asked for")
         batch: list[RawThread] = []
@@ -90,9 +92,8 @@ def _indexed(
             raise InputError(f"over {MAX_MESSAGES:,} messages; export the mailbox in parts")
 
 
-def _matches(thread: Thread, since: float | None, until: float | None, subject: str | None) -> bool:
-    wanted = " ".join((subject or "").casefold().split())
-    if not any(wanted in entry.title.casefold() for entry in thread.entries):
+def _matches(thread: Thread, since: float | None, until: float | None, subject: str) -> bool:
+    if subject and not any(subject in entry.title.casefold() for entry in thread.entries):
         return False
     if since is None and until is None:
         return True

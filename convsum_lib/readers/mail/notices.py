@@ -1,9 +1,10 @@
 """What lawyers, mailing lists and mail servers add to a message."""
 
 import re
+from itertools import takewhile
 
 from convsum_lib.readers.mail.languages import LEGAL_PHRASES, LEGAL_WORDS
-from convsum_lib.readers.mail.layout import RULE
+from convsum_lib.readers.mail.layout import RULE, is_prose
 
 _PHRASES = [re.compile(pattern) for pattern in LEGAL_PHRASES]
 _WORDS = [re.compile(pattern) for pattern in LEGAL_WORDS]
@@ -18,7 +19,8 @@ _ADDED = re.compile(
     you\ (?:received|are\ receiving|'re\ receiving)\ this\ (?:message\ |e-?mail\ )?because\ you
       \ (?:are\ subscribed|were\ (?:mentioned|assigned)|authored|commented|subscribed|signed\ up|have\ subscribed)
     | sie\ erhalten\ diese\ nachricht,\ weil | vous\ recevez\ ce\ message,?\ car | has\ recibido\ este\ mensaje\ porque
-    | to\ (?:unsubscribe|stop\ receiving|be\ removed\ from)\b.{0,200}(?:@|\ at\ \w+\.|http|www\.|here\b|link\b)
+    | to\ (?:unsubscribe|stop\ receiving|be\ removed)(?:\ (?:from|or|these|this)\ [^.]{0,99}?)?[,:]?
+      \ (?:please\ |just\ |simply\ )?(?:send|click|e-?mail|mail|visit|go\ to|reply|follow|use\ |write|http|<)
     | (?:unsubscribe|list\ (?:info|archives?|help)|manage\ your\ subscription)(?:\ ?[:|<]|\ here\b|\W*$)
     | if\ you\ (?:did\ not\ sign\ up|no\ longer\ wish|do\ not\ wish|don't\ want)\ to\ receive.{0,200}unsubscribe
     | to\ (?:view\ this\ discussion|post\ to\ this\ group|visit\ your\ group) | for\ additional\ commands,
@@ -27,13 +29,16 @@ _ADDED = re.compile(
     | get\ your\ free\ download\ of | view\ (?:this\ email\ )?in\ (?:your\ )?browser
     | (?:please\ )?(?:consider|think\ of)\ the\ environment\ before\ printing
     | this\ (?:e-?mail|message)\ (?:has\ been|was)\ (?:checked|scanned)\ (?:for\ viruses|by\ .{0,40}(?:virus|security))
-    | (?:(?:caution|warning|external(?:\ e-?mail)?)\W{1,4})?this\ (?:e-?mail|message)
-      \ (?:originated|came|was\ sent)\ from\ (?:outside|an\ external).{0,120}(?:click|caution|attachments)
-    | you\ don't\ often\ get\ email\ from | non-text\ portions\ of\ this\ message
+    | non-text\ portions\ of\ this\ message | quoted\ text\ hidden\]
     | (?:an?\ [\w -]{1,40}\ was\ scrubbed\.\.\.) | alternative\ html\ version\ deleted
-    | begin\ pgp\ signed\ message-----\ hash:\ \w+$
     )""",
     re.IGNORECASE | re.VERBOSE,
+)
+_WARNING = re.compile(
+    r"\W{0,3}(?:(?:caution|warning|external(?: e-?mail)?)\W{1,4}this (?:e-?mail|message) (?:\w+ ){1,2}from "
+    r"(?:outside|an ext)|(?:you|some people who received this message) don't often get email from"
+    r"|external (?:e-?mail|sender)(?:\W*$|\W+(?:use caution|do not click)))",
+    re.IGNORECASE,
 )
 _LIST_NAME = re.compile(r"\S+ (?:mailing list|Mailingliste)(?: -- \S+(?: at \S+)?)?|Liste de diffusion \S+")
 _LIST_LINK = re.compile(r"listinfo|to unsubscribe", re.IGNORECASE)
@@ -56,7 +61,7 @@ def without_notices(lines: list[str]) -> list[str]:
         if line and (line[0].isalnum() or not RULE.fullmatch(line)):
             continue
         if paragraph := lines[first:index]:
-            shown = above.endswith(":") and not _LEGAL_HEADING.fullmatch(above)
+            shown = above.endswith(":") and is_prose(above)
             length = len(paragraph) if shown else _own_lines(paragraph, after_notice)
             after_notice = length < len(paragraph)
             if not length and _LEGAL_HEADING.fullmatch(above):
@@ -80,8 +85,12 @@ def _without_blocks(lines: list[str]) -> list[str]:
         elif line == "-----BEGIN PGP SIGNED MESSAGE-----":
             end = index + 1 + "".join(lines[index + 1 : index + 2]).startswith("Hash:")
         elif "ist" in line and _LIST_NAME.fullmatch(line):
-            links = [n for n, text in enumerate(lines[index : index + 5], 1) if _LIST_LINK.search(text)]
-            end = index + max(links, default=0)
+            footer = list(takewhile(bool, lines[index : index + 7]))
+            end = index + len(footer) * any(map(_LIST_LINK.search, footer))
+        elif index < 6 and _WARNING.match(line):
+            end = index + 1
+            while end < len(lines) and 55 < len(lines[end - 1]) < 80 and lines[end - 1][-1] not in ".]":
+                end += 1
         lines[index:end] = [""] * (end - index)
     return lines
 
@@ -92,7 +101,7 @@ def _own_lines(paragraph: list[str], after_notice: bool) -> int:
     legal = _is_disclaimer(text[-3000:], after_notice)
     for index, line in enumerate(paragraph):
         above = paragraph[index - 1] if index else "."
-        if above[-1] == ":" and not _LEGAL_HEADING.fullmatch(above):
+        if above[-1] == ":" and is_prose(above):
             return len(paragraph)
         if above[-1] not in ".!?" and len(above) > 55:
             continue

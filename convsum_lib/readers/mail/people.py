@@ -20,6 +20,12 @@ _SUFFIXES = frozenset(["jr", "sr", "ii", "iii", "phd", "md", "esq", "inc", "ltd"
 _PARTICLES = frozenset(
     ["van", "von", "de", "der", "den", "da", "di", "du", "del", "la", "le", "bin", "al", "via"]
 )
+_NICKNAMES = dict(
+    pair.split("=")
+    for pair in """andy=andrew bill=william bob=robert chuck=charles dave=david dick=richard jack=john jim=james
+    joe=joseph kate=katherine kathy=kathleen larry=lawrence liz=elizabeth maggie=margaret mike=michael
+    nick=nicholas rick=richard steve=stephen sue=susan ted=edward tom=thomas tony=anthony""".split()  # noqa: SIM905
+)
 _LONGEST = 300
 
 
@@ -42,7 +48,7 @@ def read_person(text: str) -> Person:
     if name.startswith("(") and name.endswith(")"):
         name = name[1:-1]
     name, relayed, _ = re.sub(r'\([^()]*\)|["“”„\\]', "", name).partition(" via ")
-    name = _ROUTING.sub("", name).strip(" ,'")
+    name = _ROUTING.sub("", name.partition("<")[0]).strip(" ,'-")
     family, comma, given = name.partition(", ")
     if comma and "," not in given and given.lower().replace(".", "") not in _SUFFIXES:
         name = f"{given} {family}"
@@ -66,6 +72,14 @@ def name_words(name: str) -> frozenset[str]:
     plain = "".join(c for c in unicodedata.normalize("NFKD", name.lower()) if not unicodedata.combining(c))
     words = frozenset(re.findall(r"[^\W_]+", plain))
     return frozenset(word for word in words if len(word) > 1 and word not in _SUFFIXES) or words
+
+
+def is_short_for(short: str, name: str) -> bool:
+    """Whether a word is the initials of a name, or a short form of its first word."""
+    parts, short = name.lower().split(), short.lower()
+    if len(parts) > 1 and short in ("".join(part[0] for part in parts), parts[0][0] + parts[-1][0]):
+        return short not in STOP_WORDS
+    return len(short) > 2 and name.lower().startswith((short, _NICKNAMES.get(short, short)))
 
 
 class Directory:

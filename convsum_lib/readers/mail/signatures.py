@@ -1,10 +1,11 @@
 """Find the signature in what one person wrote."""
 
 import re
+from typing import NamedTuple
 
 from convsum_lib.readers.mail.languages import CLOSINGS, SENT_FROM
-from convsum_lib.readers.mail.layout import BULLET, RULE
-from convsum_lib.readers.mail.people import Person, is_name, name_words
+from convsum_lib.readers.mail.layout import BULLET, PLAIN_WORD, RULE, is_prose
+from convsum_lib.readers.mail.people import Person, is_name, is_short_for, name_words
 
 _CLOSING = re.compile(rf"(?:{CLOSINGS})(?:[ ,.!，！-]*+|[,.!] ?-? ?(?P<name>\S.*))", re.IGNORECASE)
 _DEVICE = (
@@ -12,8 +13,8 @@ _DEVICE = (
     r"|(?:smart)?phone|tablet|handheld|device|windows|superhuman|móvil|celular|téléphone|手机)"
 )
 _SENT_FROM = re.compile(
-    rf"(?:{SENT_FROM}) ?(?:[\w&®.-]+ ){{0,5}}{_DEVICE}(?: (?:(?-i:[A-Z\d])\w*|for|app|gesendet|secure email)){{0,4}}"
-    r"(?:[.,] (?:please )?(?:excuse|pardon|forgive|sorry for) [\w ]{0,30}(?:typos|brevity))?\.?(?: ?<\S+>)?"
+    rf"(?:{SENT_FROM}) ?(?:[\w&®.,-]+ ){{0,5}}{_DEVICE}(?: (?:(?-i:[A-Z\d])\w*|for|app|gesendet|secure email)){{0,4}}"
+    r"(?:[.,] (?:please )?(?:excuse|pardon|forgive|sorry for) [\w ]{0,30}(?:typos|brevity))?\.?(?: ?[<(]\S+[>)])?"
     r"|(?:iphone|ipad)から送信|나의 iphone에서 보냄",
     re.IGNORECASE,
 )
@@ -27,106 +28,161 @@ _POINTS_TO_SOMEONE = re.compile(
     r":$|\b(?:contact|details|address|reach|write to|send it to)\b", re.IGNORECASE
 )
 _POSTSCRIPT = re.compile(r"(?:p\.? ?)+s\b|btw\b|n\.?b\b", re.IGNORECASE)
-_WORD = re.compile(r"(?<!\S)[^\W\d_]{2,}(?:['’]\w+)?(?=[,.!?]?(?: |$))")
+_THANKS = re.compile(
+    r"(?:many )?th[ax]|danke|vielen|merci|(?:muchas )?gra[cz]i|obrigad|спасибо|谢谢|감사", re.I
+)
+_DASHED_NAME = re.compile(r"(?:--+ ?|[-~/]|— ?)[^\W\d_]{2,15}")
+_AFTER_NAME = re.compile(r" ?[|(<]|, | - ")
 _MOST_LINES = 15
 
 
-def without_signature(lines: list[str], author: Person) -> list[str]:
+def without_signature(lines: list[str], author: Person, opens: bool = True) -> list[str]:
     """A stretch of text without its sign-off, name, contact details and "Sent from my phone".
 
     A signature must show itself by a ``--`` line, a closing, the author's name, or a name with a post and
-    contact details. Whatever follows it in sentences is kept.
+    contact details. Whatever follows it in sentences is kept, and so is a "Thanks" that ``opens`` a message.
 
     >>> without_signature(["Bring:", "Maps", "Keys", "", "Best,", "Ann Lee", "+1 555 010 0199"], Person())
     ['Bring:', 'Maps', 'Keys', '']
     """
-    lines = ["" if len(line) < 90 and _SENT_FROM.fullmatch(line) else line for line in lines]
-    filled = [index for index, line in enumerate(lines) if line]
-    texts = [lines[index] for index in filled]
-    starts = [index == 0 or not lines[index - 1] for index in filled]
-    names = name_words(author.name or author.address.partition("@")[0])
-    dropped: set[int] = set()
-    place = 0
-    while place < len(texts):
-        end = _signature_end(texts, starts, place, names) if len(texts[place]) < 70 else place
-        dropped.update(filled[place:end])
+    filled = [index for index, line in enumerate(lines) if line and not _is_device_note(line)]
+    text = _Text(
+        [lines[index] for index in filled],
+        [index == 0 or not lines[index - 1] for index in filled],
+        author.name or author.address.partition("@")[0].replace(".", " "),
+    )
+    kept, place = set(), 0
+    while place < len(filled):
+        line = text.lines[place]
+        end = text.signature_end(place) if len(line) < 70 or " | " in line else place
+        if end == place or (opens and place == 0 and _CLOSING.fullmatch(line)):
+            kept.add(filled[place])
         place = max(end, place + 1)
-    return [line for index, line in enumerate(lines) if index not in dropped]
+    return [line for index, line in enumerate(lines) if index in kept or not line]
 
 
-def _signature_end(texts: list[str], starts: list[bool], place: int, names: frozenset[str]) -> int:
-    """Where the signature that starts at ``place`` ends; ``place`` itself if none starts there."""
-    text, above = texts[place], texts[place - 1] if place else ""
-    below = texts[place + 1 : place + 2 + _MOST_LINES]
-    if text in ("--", "-- "):
-        length = next((n for n, line in enumerate(below) if _POSTSCRIPT.match(line)), len(below))
-        if not below or (length <= _MOST_LINES and text == "-- "):
-            return place + 1 + length
-        if _is_prose(below[0]) and (len(below) > 1 or below[0][-1] in ".?!") or BULLET.match(below[0]):
+class _Text(NamedTuple):
+    lines: list[str]
+    """Those that are not empty."""
+    apart: list[bool]
+    """For each, whether it starts a paragraph."""
+    author: str
+
+    def signature_end(self, place: int) -> int:
+        """Where the signature that starts on a line ends; the line itself if none starts there."""
+        line, above = self.lines[place], self.lines[place - 1] if place else "."
+        if line in ("--", "-- "):
+            return self._after_dashes(place)
+        finished = above[-1] in ".!?)。" or bool(RULE.fullmatch(above))
+        if above.endswith(":") or not (finished or self.apart[place] or line.endswith(",")):
             return place
-        return place if below[0].endswith(":") else _details_end(texts, starts, place + 2)
-    if not above or above.endswith(":"):
-        return place
-    if closing := _CLOSING.fullmatch(text):
-        if closing["name"]:
-            return _details_end(texts, starts, place + 1) if _is_author(closing["name"], names) else place
-        if below and (_is_author(below[0], names) or _is_signed(below[0], starts[place + 1], len(below))):
-            return _details_end(texts, starts, place + 2)
-        return place + 1 if not below and text[-1] not in ".!" else place
-    if not (starts[place] or above[-1] in ".!?" or RULE.fullmatch(above)):
-        return place
-    if _is_author(text, names):
-        end = _details_end(texts, starts, place + 1)
-        details = texts[place + 1 : end]
-        alone = not details and (not below or starts[place + 1] and not BULLET.match(below[0]))
-        again = any(_is_author(line, names) for line in details[:1])
+        if closing := _CLOSING.fullmatch(line):
+            return self._after_closing(place, closing["name"])
+        return self._after_name(place, finished or is_prose(above))
+
+    def _after_dashes(self, place: int) -> int:
+        below = self.lines[place + 1 : place + 2 + _MOST_LINES]
+        length = next((n for n, line in enumerate(below) if _POSTSCRIPT.match(line)), len(below))
+        if not length or (length <= _MOST_LINES and self.lines[place] == "-- "):
+            return place + 1 + length
+        # Without its space, the line may be a writer's divider.
+        first = below[0]
+        slogan = len(below) == 1 and len(first) < 40 and first[-1] not in ".?!"
+        if (is_prose(first) and not slogan) or _opens_text(first):
+            return place
+        end = self._details_end(place + 2)
+        contact = any(map(_CONTACT.search, self.lines[place:end]))
+        return end if end == len(self.lines) or contact or self._is_author(first) else place
+
+    def _after_closing(self, place: int, name: str | None) -> int:
+        line, last = self.lines[place], place + 1 == len(self.lines)
+        if name:  # "Thanks, Ann" may be said to Ann
+            signed = self._is_author(name) or (last and _is_signed(name) and not _THANKS.match(line))
+            return self._details_end(place + 1) if signed else place
+        if last:
+            return place if _THANKS.match(line) and not line.endswith(",") else place + 1
+        name, end = self.lines[place + 1], self._details_end(place + 2)
+        to_the_end = end == len(self.lines)
+        if line.endswith(",") or not _THANKS.match(line):
+            signed = _is_signed(name) or (to_the_end and name.isalpha())
+        else:  # "Thanks." may be followed by anything
+            signed = (
+                _is_signed(name) and to_the_end and name[-1] != "." and (end > place + 2 or not self.author)
+            )
+        return end if signed or self._is_author(name) else place
+
+    def _after_name(self, place: int, after_sentence: bool) -> int:
+        line, last = self.lines[place], place + 1 == len(self.lines)
+        if place and BULLET.match(self.lines[place - 1]) and line[0] == self.lines[place - 1][0]:
+            return place
+        if last and place and after_sentence and _DASHED_NAME.fullmatch(line):
+            return place + 1
+        own = self._is_author(line)
+        if not own and (self.author or len(self.lines) - place > _MOST_LINES or not is_name(line)):
+            return place
+        end = self._details_end(place + 1)
+        details = self.lines[place + 1 : end] + line.split("|")[1:]
+        contact, office = any(map(_CONTACT.search, details)), any(map(_OFFICE.search, details))
+        if own:
+            alone = last or (
+                not details and self.apart[place + 1] and not BULLET.match(self.lines[place + 1])
+            )
+            again = bool(details) and self._is_author(details[0])
+            return end if contact or office or again or (alone and place and after_sentence) else place
+        introduced = not place or _POINTS_TO_SOMEONE.search(self.lines[place - 1])
         return (
-            end if alone or again or any(_CONTACT.search(d) or _OFFICE.search(d) for d in details) else place
+            end
+            if contact and office and after_sentence and end == len(self.lines) and not introduced
+            else place
         )
-    if len(below) <= _MOST_LINES and is_name(text) and not _POINTS_TO_SOMEONE.search(above):
-        card = "\n".join(below)
-        if not names and _CONTACT.search(card) and _OFFICE.search(card) and all(map(_is_detail, below)):
-            return len(texts)
-    return place
+
+    def _details_end(self, place: int) -> int:
+        """The end of the posts, addresses and numbers under a name."""
+        end = place
+        for index in range(place, min(place + _MOST_LINES, len(self.lines))):
+            line = self.lines[index]
+            attached = index == end and not self.apart[index]
+            if not (_is_detail(line) or (attached and len(line) < 60 and not is_prose(line))) or _opens_text(
+                line
+            ):
+                break
+            if attached or _CONTACT.search(line) or _OFFICE.search(line):
+                end = index + 1
+        return end
+
+    def _is_author(self, line: str) -> bool:
+        """Whether a line begins with the author's name, its short form or its initials."""
+        name, names = _leading_name(line), name_words(self.author)
+        if not names or not 0 < len(name) <= 40 or name[-1] in ",:?" or name.count(" ") > 3 or is_prose(line):
+            return False
+        words = name_words(name)
+        if words and (words <= names or (len(names) > 1 and names <= words and is_name(name))):
+            return True
+        return is_short_for(name, self.author)
 
 
-def _details_end(texts: list[str], starts: list[bool], place: int) -> int:
-    """The end of the posts, addresses and numbers under a name."""
-    end = place
-    for index in range(place, min(place + _MOST_LINES, len(texts))):
-        text = texts[index]
-        attached = index == end and not starts[index]
-        if not (_is_detail(text) or (attached and not _is_prose(text) and not _opens_text(text))):
-            return end
-        if attached or _CONTACT.search(text) or _OFFICE.search(text) or index + 1 == len(texts):
-            end = index + 1
-    return end
+def _leading_name(line: str) -> str:
+    return _AFTER_NAME.split(line.strip("-–—~/*_ "), maxsplit=1)[0]
 
 
-def _is_author(text: str, names: frozenset[str]) -> bool:
-    text = re.split(r" ?[|(<]|, | - ", text.strip("-~/*_ "), maxsplit=1)[0]
-    if not names or len(text) > 40 or text[-1:] in ",:?" or text.count(" ") > 3:
-        return False
-    words = name_words(text)
-    return bool(words) and (words <= names or (len(names) > 1 and names <= words and is_name(text)))
+def _is_signed(line: str) -> bool:
+    """Whether a line could be the name of a person or a team."""
+    name = _leading_name(line).removeprefix("The ")
+    unspaced = not name.isascii() and name.lower() == name.upper()
+    fits = is_name(name) and (len(name) < 12 or not unspaced)
+    return fits and line[-1] not in "?!," and not _opens_text(line) and not is_prose(line)
 
 
-def _is_signed(text: str, apart: bool, lines_left: int) -> bool:
-    """Whether the line under a closing is a name."""
-    name = re.split(r" ?[|(<]|, ", text.strip("-~/*_ "), maxsplit=1)[0].removeprefix("The ")
-    if text[-1] in ":?!," or _POSTSCRIPT.match(text):
-        return False
-    if name.islower():
-        return name.isalpha() and lines_left == 1 and not apart
-    return is_name(name) and (name.isascii() or len(name) < 8 or name.lower() != name) and not _is_prose(text)
+def _is_device_note(line: str) -> bool:
+    return len(line) < 90 and bool(_SENT_FROM.fullmatch(line))
 
 
 def _is_detail(text: str) -> bool:
     if RULE.fullmatch(text):
         return True
-    if len(text) > 160 or _opens_text(text) or _is_prose(text):
+    if len(text) > 160 or is_prose(text):
         return False
-    lower = sum(word.islower() for word in _WORD.findall(text))
+    lower = sum(word.islower() for word in PLAIN_WORD.findall(text))
     if _CONTACT.search(text):
         return lower <= 3
     return lower <= 2 and len(text) < 80 and (text[-1] not in ".!?。" or bool(_OFFICE.search(text[-6:])))
@@ -134,12 +190,3 @@ def _is_detail(text: str) -> bool:
 
 def _opens_text(text: str) -> bool:
     return text.endswith(":") or bool(_POSTSCRIPT.match(text) or BULLET.match(text))
-
-
-def _is_prose(text: str) -> bool:
-    words = _WORD.findall(text)
-    ends = text[-1] in ".!?"
-    if text.isupper():
-        return len(words) >= (4 if ends else 8)
-    lower = sum(word.islower() for word in words)
-    return (lower >= (2 if ends else 4) and lower * 2 >= len(words)) or text[-1] in "。！？"

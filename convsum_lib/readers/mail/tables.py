@@ -17,7 +17,8 @@ from convsum_lib.readers.mail.headers import read_subject, sent_at
 from convsum_lib.readers.mail.history import Passage, find_markers, split_history
 from convsum_lib.readers.mail.lines import read_lines
 from convsum_lib.readers.mail.people import Person, read_person
-from convsum_lib.readers.mail.turns import Turn, thread_turns
+from convsum_lib.readers.mail.repeats import Turn
+from convsum_lib.readers.mail.turns import thread_turns
 
 NO_SUBJECT = "No subject"
 _NAMED_RECIPIENT = re.compile(r'(?:"[^"]{1,80}"|[^",;<>]{1,80}) ?<[^<>]{1,100}>')
