@@ -41,7 +41,7 @@ _KEYS = ["system", "features"]
 
 def percent_table(results: pd.DataFrame, measures: Sequence[str]) -> pd.DataFrame:
     """Each system's mean over meetings in percent, its 95% margin, and the paper's figure in brackets."""
-    rows = {}
+    rows: dict[tuple[str, str], dict[str, str]] = {}
     for system, scores in results.groupby(_KEYS, sort=False):
         row = rows[system] = {}
         for measure in measures:
