@@ -14,9 +14,9 @@ from convsum_lib.adaptation.correspondence import SCL
 from convsum_lib.conversations import UNKNOWN
 
 CAUTIOUS_C = 0.01
-"""A penalty under which a standardised feature needs about a hundred sentences to earn its weight."""
+"""A penalty that holds the weights well back until several hundred sentences are labelled."""
 
-_SOURCE_SCALE = 3.0  # the source's score sums up many features, so its weight is penalised less than theirs
+_SOURCE_SCALE = 3.0  # the deviation of the source's score: it sums up many features, so it is penalised less
 _MOST_DEVIATIONS = 4.0
 
 
@@ -47,13 +47,17 @@ def fit_correction(X: Any, source_log_odds: ArrayLike, y: ArrayLike, C: float = 
     >>> bool(correction.slope > 0), bool(correction.weights[0] > 0)
     (True, True)
     """
-    known = np.ma.masked_invalid(dense(X))
-    mean, deviation = known.mean(axis=0).filled(0), known.std(axis=0).filled(0)
-    scale = np.where(deviation > 1e-6, deviation, np.inf)
-    inputs = np.column_stack([_standardized(X, mean, scale), _SOURCE_SCALE * np.asarray(source_log_odds)])
+    known, source = np.ma.masked_invalid(dense(X)), np.asarray(source_log_odds, dtype=float)
+    mean, scale = known.mean(axis=0).filled(0), _scale(known.std(axis=0).filled(0))
+    stretch = float(_SOURCE_SCALE / _scale(source.std()))
+    inputs = np.column_stack([_standardized(X, mean, scale), stretch * source])
     model = LogisticRegression(C=C, solver="newton-cholesky").fit(inputs, y)
     weights = model.coef_[0]
-    return Correction(mean, scale, weights[:-1], _SOURCE_SCALE * weights[-1], model.intercept_[0])
+    return Correction(mean, scale, weights[:-1], stretch * weights[-1], model.intercept_[0])
+
+
+def _scale(deviation: np.ndarray) -> np.ndarray:
+    return np.where(deviation > 1e-6, deviation, np.inf)
 
 
 def dense(X: Any) -> np.ndarray:

@@ -63,7 +63,7 @@ def test_the_correction_solves_its_stated_problem():
     residual = y - 1 / (1 + np.exp(-correction.log_odds(10 * X + 3, source)))
     assert residual.sum() == pytest.approx(0, abs=0.01)
     assert correction.weights == pytest.approx(0.01 * residual @ (X / X.std(axis=0)), abs=1e-3)
-    assert correction.slope == pytest.approx(0.01 * 3**2 * residual @ source, abs=1e-3)
+    assert correction.slope == pytest.approx(0.01 * 3**2 * residual @ source / source.var(), abs=1e-3)
 
 
 def test_the_correction_ignores_missing_and_constant_features():
