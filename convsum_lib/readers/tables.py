@@ -19,6 +19,12 @@ from convsum_lib.readers.values import MISSING, numbers
 from convsum_lib.text import word_counts
 
 _NAMES = ("conversation", "speaker", "modality", "title", "group", "turn", "topic")
+_ALIASES = {
+    "speakername": "speaker",
+    "starttime": "start",
+    "endtime": "end",
+    "conversationid": "conversation",
+}
 _FLAGS = ("label", "quoted", "selected")
 _NUMERIC = re.compile(r"start|end|votes|score|(?:pitch|intensity)_\w+")
 _WHOLE = re.compile(r"(?:-?[1-9]\d{0,14}|0)(?:\.0)?")
@@ -126,8 +132,11 @@ def _column_name(name: str) -> str:
 
 def _typed(columns: Iterable[tuple[str, list[str]]], guarded: bool) -> pd.DataFrame:
     typed: dict[str, Any] = {}
+    columns = [(_column_name(name), column) for name, column in columns]
     for place, (name, column) in enumerate(columns, 1):
-        name = _column_name(name)
+        usual = _ALIASES.get(re.sub(r"[\s_]", "", name.lower()))
+        if usual and usual not in typed and usual not in dict(columns):
+            name = usual
         if name in typed:
             raise InputError(f"the column {name!r} occurs twice")
         if name or any(map(str.strip, column)):

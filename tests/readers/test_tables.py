@@ -36,6 +36,7 @@ def table_of(tmp_path):
         CLEAN.replace("\n", "\r\n"),
         CLEAN.replace("\n", "\r"),
         f"```csv\n{CLEAN}```\n",
+        CLEAN.replace("speaker,start", "Speaker Name,start_time"),
         "Weekly call,,\n\n" + CLEAN + ",,\n  \n",
         "Export of:,text\nRows:,2\n\n" + CLEAN,
         "sep=;\nSpeaker ; START ;Text\nAna;0,5;Hello, café.\nBen;1.234,5;Fine.\n",

@@ -72,6 +72,8 @@ TIMED = {
     "time-first.txt": layout("0:{s:02} {name}\n{text}\n"),
     "name-time.txt": layout("{name}\n0:{s:02}\n{text}\n"),
     "time-name.txt": layout("0:{s:02}\n{name}\n{text}\n"),
+    "comma.txt": layout("{name}, 0:{s:02}\n{text}\n"),
+    "bare.txt": layout("{name} 0:00:{s:02} {text}\n"),
     "no ending": layout("{name} - 0:{s:02}\n{text}\n"),
     "x.json": json.dumps(
         {"segments": [{"start": 10 * n + 3, "text": t, "speaker": s} for n, (s, t) in enumerate(TALK)]}
@@ -96,6 +98,16 @@ def test_names_before_text_in_any_case(table_of, pattern, case):
     table = table_of(case(layout(pattern)), "talk.txt")
     assert said(table) == [(case(name), case(text)) for name, text in TALK]
     assert "start" not in table
+
+
+def test_names_above_without_capitals_or_without_times(table_of):
+    assert said(table_of(layout("{name}\n{text}\n\n"), "a.txt")) == TALK
+    lower = table_of("ana 0:03\nsee you at 10:30\nben 0:09\nfine\n", "a.txt")
+    assert said(lower) == [("ana", "see you at 10:30"), ("ben", "fine")]
+
+
+def test_whispers_text_alone_is_cut_into_sentences(table_of):
+    assert table_of('{"text": " Good. We ship."}', "a.json").text.tolist() == ["Good.", "We ship."]
 
 
 def test_both_word_layouts_of_teams(table_of):
@@ -228,6 +240,7 @@ def test_prose_is_unwrapped_and_its_lists_are_kept_apart(table_of):
         ("a.vtt", vtt((0, 1, "Hi.")) + "00:01.000 --> 00:", "cut short"),
         ("a.vtt", vtt((0, 1, "Hi.")) + "00:01.000 --> 00:0", "cut short"),
         ("a.vtt", vtt((0, 1, "Hi.")) + "00:01.0", "cut short"),
+        ("a.vtt", vtt((0, 1, "<v A>Hi.</v>"), (1, 2, "<v B>We sh")).strip(), "cut short"),
         ("a.json", '{"segments": [{"start": 1}]}', "segment 1 has no 'text'"),
         ("a.docx", "words", "not a Word document"),
         ("a.docx", word_file("Ana: Hi.")[:2000], "cut short"),

@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from convsum_lib.errors import InputError
-from convsum_lib.readers.transcripts.names import bare, label, looks_like_name, speakers
+from convsum_lib.readers.transcripts.names import bare, is_name_line, label, looks_like_name, speakers
 from convsum_lib.readers.transcripts.speech import Piece, has_ended, tidy
 from convsum_lib.readers.values import CLOCK, clock_seconds
 
@@ -81,7 +81,15 @@ def _cues(text: str) -> list[Cue]:
 
 
 def _is_cut(lines: list[str], last: re.Match[str], lines_below: int) -> bool:
-    """Whether the file stops in the middle of a cue's times."""
+    """Whether the file stops in the middle of a cue's times, or of a voice where the others are closed."""
+    if (
+        lines[-1]
+        and lines_below
+        and "</v>" not in (cue := "".join(lines[-lines_below:]))
+        and _VOICE.match(cue)
+    ):
+        above = "".join(lines[:-lines_below])
+        return 0 < above.count("</v>") == len(_VOICE.findall(above))
     if lines_below == 0:
         return clock_seconds(last[2]) < clock_seconds(last[1])
     return lines_below > 2 and bool(_CUT_TIMING.fullmatch(lines[-1])) and not all(lines[-3:-1])
@@ -161,7 +169,7 @@ def _voices(cue: Cue) -> Iterator[Piece]:
 
 def _has_names_above(cues: list[Cue], expected: bool) -> bool:
     tops = [cue.lines[0] for cue in cues if len(cue.lines) > 1]
-    names = [top for top in tops if looks_like_name(top) and not label(top)[0] and not has_ended(top)]
+    names = list(filter(is_name_line, tops))
     return len(names) > 0.6 * len(cues) and (expected or len(set(names)) <= 0.7 * len(names))
 
 

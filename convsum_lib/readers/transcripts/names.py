@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from functools import lru_cache
 
+from convsum_lib.readers.transcripts.speech import has_ended
 from convsum_lib.text import STOP_WORDS
 
 _LABEL = re.compile(
@@ -57,6 +58,11 @@ def looks_like_name(text: str) -> bool:
     return capitalized and not unspaced_phrase and words[0] not in ("-", "•", "#", "##", ">")
 
 
+def is_name_line(line: str) -> bool:
+    """Whether a line holds a name and nothing else."""
+    return looks_like_name(line) and ":" not in line and not has_ended(line)
+
+
 def could_be_name(text: str) -> bool:
     """Whether text could be what someone typed as their name in a call, such as ``ana's iPad``."""
     short = 0 < len(text) <= 80 and len(_ASIDE.sub("", text).split()) <= 6
@@ -68,10 +74,11 @@ def speakers(labels: list[str]) -> set[str]:
     counts = Counter(name for name in labels if name)
     share = counts.total() / max(len(labels), 1)
     named = {name for name in counts if looks_like_name(name)}
-    typed = {name for name in counts.keys() - named if could_be_name(name) and not _is_phrase(name)}
+    typed = {name for name in counts.keys() - named if could_be_name(name) and not is_phrase(name)}
     recurring = {name for name in named | typed if counts[name] > 1}
     if share >= 0.8:
-        return named | (typed if len(labels) > 1 else set())
+        frequent = {name for name, count in counts.items() if count > 2 and could_be_name(name)}
+        return named | frequent | (typed if len(labels) > 1 else set())
     opens_with_one = bool(labels) and labels[0] in named | recurring
     several = len(recurring if share < 0.2 else named | recurring) > 1 and share >= 0.1
     if not (opens_with_one or several or recurring & named):
@@ -79,6 +86,7 @@ def speakers(labels: list[str]) -> set[str]:
     return named | (typed if recurring & typed else set())
 
 
-def _is_phrase(text: str) -> bool:
+def is_phrase(text: str) -> bool:
+    """Whether text has several words, and one of the commonest among them."""
     words = _ASIDE.sub("", text).lower().split()
     return len(words) > 1 and any(word in STOP_WORDS for word in words if len(word) > 1)

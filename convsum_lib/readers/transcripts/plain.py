@@ -5,7 +5,15 @@ from collections import Counter
 from math import nan
 from typing import NamedTuple
 
-from convsum_lib.readers.transcripts.names import bare, could_be_name, label, looks_like_name, speakers
+from convsum_lib.readers.transcripts.names import (
+    bare,
+    could_be_name,
+    is_name_line,
+    is_phrase,
+    label,
+    looks_like_name,
+    speakers,
+)
 from convsum_lib.readers.transcripts.speech import Piece, has_ended, is_punctuated
 from convsum_lib.readers.values import CLOCK, clock_seconds
 
@@ -13,8 +21,8 @@ _DATE = r"\d{1,4}[-./]\d{1,2}[-./]\d{1,4},?[ T]"
 _STAMP = rf"[\[(]?(?:{_DATE})?(?P<start>{CLOCK})(?: ?[-–] ?(?P<end>{CLOCK}))?[\])]?"
 _TIME_FIRST = re.compile(rf"{_STAMP}(?:$|:?\s+(?:[-–|]\s+)?|(?<=[\])]))")
 _TIME_AFTER_NAME = re.compile(
-    rf"(?P<name>[^:]{{0,79}}[^\s:|–-]):?(?P<gap>\s+(?:[-–|•]\s+)?|(?=[\[(])){_STAMP}"
-    r"(?:\*\*)?(?:$|:(?!\d)(?:\*\*)?\s*|(?<=[\])])\s+|\t\s*)"
+    rf"(?P<name>[^:]{{0,79}}[^\s:|,–-])[:,]?(?P<gap>\s+(?:[-–|•]\s+)?|(?=[\[(])){_STAMP}"
+    r"(?:\*\*)?(?:$|:(?!\d)(?:\*\*)?\s*|(?<=[\])])\s+|(?<=:\d\d:\d\d)\s+|\t\s*)"
 )
 _ZOOM_CHAT = re.compile(r"From\s+(.{1,80}?)(?:\s+[Tt]o\s+[^:]{1,80})?\s*:")
 _BULLET = re.compile(r"(?:[-*•–#]+|\d{1,2}[.)])\s")
@@ -79,26 +87,30 @@ def plain_pieces(text: str) -> tuple[list[Piece], str]:
 
 
 def _lines(text: str) -> list[Line]:
+    # Where the first line is "ana 0:03", names need no capitals.
+    first = _TIME_AFTER_NAME.fullmatch(text.lstrip().partition("\n")[0].strip())
+    any_case = bool(first and first["name"].islower() and not is_phrase(first["name"]))
     lines, opens = [], True
     for raw in text.split("\n"):
         line = raw.strip()
         if line and not _EXPORTERS_NOTE.fullmatch(line):
-            lines.append(_line(line, opens))
+            lines.append(_line(line, opens, any_case))
         opens = not line
-    return _with_names_beside_times(lines)
+    return _with_names_over_paragraphs(_with_names_beside_times(lines))
 
 
-def _line(line: str, opens: bool) -> Line:
+def _line(line: str, opens: bool, any_case: bool) -> Line:
     if found := _TIME_FIRST.match(line):
         whole = _ZOOM_CHAT.sub(r"\1:", line[found.end() :], count=1)
         name, rest = label(whole)
-        if not name and looks_like_name(whole) and not has_ended(whole):
+        if is_name_line(whole):
             return Line(whole, bare(whole), "", *_times(found), True, opens)
         if name or not whole or line[0] in "[(" or not whole[0].islower() or found["start"].count(":") > 1:
             return Line(whole, name, rest, *_times(found), False, opens)
     elif found := _TIME_AFTER_NAME.match(line):
         name, rest = bare(found["name"]), line[found.end() :]
         set_off = found["gap"] != " " or found[0][-1] in "]):" or line[0] == "["
+        set_off |= any_case and not is_phrase(name)
         spoken = line[found.end("name")] == ":" and not rest and found[0][-1] not in "])"  # "Ana: 10:30"
         if not spoken and (looks_like_name(name) or (set_off and could_be_name(name))):
             return Line(line, name, rest, *_times(found), not rest, opens)
@@ -115,13 +127,23 @@ def _with_names_beside_times(lines: list[Line]) -> list[Line]:
     for side in (-1, 1):
         beside = [(lines[place], place + side) for place in times if 0 <= place + side < len(lines)]
         counts = Counter(lines[place].whole for _, place in beside)
-        names = {text for text in counts if looks_like_name(text) and not (has_ended(text) or label(text)[0])}
-        if sum(counts[name] for name in names) > max(0.7 * len(times), 1):
+        names = set(filter(is_name_line, counts))
+        if sum(counts[name] for name in names) > 0.7 * len(times):
             for _, place in beside:
                 text = lines[place].whole
                 if text in names or (counts[text] > 1 and could_be_name(text) and not has_ended(text)):
                     lines[place] = lines[place]._replace(name=bare(text), rest="", heads=True)
             break
+    return lines
+
+
+def _with_names_over_paragraphs(lines: list[Line]) -> list[Line]:
+    """Recognize names without times, where nearly every paragraph has one above it and some come again."""
+    tops = [place for place, line in enumerate(lines[:-1]) if line.opens]
+    named = [place for place in tops if is_name_line(lines[place].whole) and not lines[place + 1].opens]
+    if len(named) > max(0.8 * len(tops), len({lines[place].whole for place in named})):
+        for place in named:
+            lines[place] = lines[place]._replace(name=bare(lines[place].whole), rest="", heads=True)
     return lines
 
 

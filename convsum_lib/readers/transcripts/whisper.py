@@ -8,16 +8,20 @@ from convsum_lib.readers.transcripts.speech import Piece
 from convsum_lib.readers.values import numbers
 
 _KEYS = ("segments", "transcription", "chunks")
+_WITH_TEXT_ALONE = {"text", "language", "duration", "task", "usage", "words"}
 
 
 def looks_like_whisper(value: Any) -> bool:
     """Whether parsed JSON is a recognizer's output, and not a table whose rows are to be kept."""
-    return isinstance(value, dict) and any(isinstance(value.get(key), list) for key in _KEYS)
+    if not isinstance(value, dict):
+        return False
+    text_alone = isinstance(value.get("text"), str) and value.keys() <= _WITH_TEXT_ALONE
+    return text_alone or any(isinstance(value.get(key), list) for key in _KEYS)
 
 
 def whisper_pieces(value: dict[str, Any]) -> list[Piece]:
     """Each segment, or each of its words where they are timed."""
-    segments = next(value[key] for key in _KEYS if isinstance(value.get(key), list))
+    segments = next((value[key] for key in _KEYS if isinstance(value.get(key), list)), [])
     pieces = []
     for number, segment in enumerate(segments, 1):
         if not isinstance(segment, dict) or not isinstance(segment.get("text", 0), str | None):
