@@ -14,12 +14,13 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 
 from convsum_lib.errors import InputError
 from convsum_lib.meetings.hinge import HingeScore
 
 _CALIBRATION_FOLDS = 5  # as in LibSVM
+_THREADS = ThreadpoolController()  # one thread, since sums that are split among several round differently
 
 
 class SvmRanker(ClassifierMixin, BaseEstimator):
@@ -77,7 +78,7 @@ class SvmRanker(ClassifierMixin, BaseEstimator):
             )
             steps = [kernel, HingeScore(weights), LogisticRegression()]
         self.pipeline_ = make_pipeline(SimpleImputer(keep_empty_features=True), StandardScaler(), *steps)
-        with threadpool_limits(1):  # sums split among threads round differently, and the solver would show it
+        with _THREADS.limit(limits=1):
             self.pipeline_.fit(features, labels)
         return self
 
@@ -85,7 +86,8 @@ class SvmRanker(ClassifierMixin, BaseEstimator):
         """The posterior of each class."""
         check_is_fitted(self)
         features = validate_data(self, X, ensure_all_finite="allow-nan", reset=False)
-        return self.pipeline_.predict_proba(features)
+        with _THREADS.limit(limits=1):
+            return self.pipeline_.predict_proba(features)
 
     def predict(self, X: ArrayLike) -> np.ndarray:
         """The more probable class, which in a meeting is nearly always "not in the summary"."""
