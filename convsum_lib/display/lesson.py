@@ -17,7 +17,7 @@ from convsum_lib.files import atomic, bundled, private_folder
 from convsum_lib.notebook_files import assignments
 from convsum_lib.parameters import S
 from convsum_lib.parameters.common import Common
-from convsum_lib.run_folder import LOCK_HELD, RunFolder, folder_name, read_tables
+from convsum_lib.run_folder import LOCK_HELD, RunFolder, changed_parameters, folder_name, read_tables
 
 SAMPLE_NOTICE = (
     "**Sample run.** These results come from a few model-written, model-labelled conversations. "
@@ -41,6 +41,8 @@ class Lesson:
         The parameters of those names.
     folder : Path
         Where tables and figures go.
+    shows_published : bool
+        Whether the last call of ``results`` gave the published tables.
     """
 
     def __init__(self, name: str, namespace: Mapping[str, Any]) -> None:
@@ -50,7 +52,7 @@ class Lesson:
         common = self.settings(Common)
         self.seed, self.scheduler = common.seed, common.scheduler
         self.collection = corpora.resolve(common.corpora)
-        self._marks_figures = self.collection == "sample"
+        self.shows_published = False
 
         alone = f"notebooks-{folder_name(self.collection, self.values)}"
         self._run = RunFolder(Path(common.out or private_folder(Path("runs")) / alone))
@@ -80,7 +82,12 @@ class Lesson:
                 f"> This run has no tables from notebook {', '.join(missing)}, so what follows shows the "
                 "**published tables**: a full run on the published corpora, with the default parameters."
             )
-        self._marks_figures = self.collection == "sample" and not missing
+        elif changed := changed_parameters(self._run.manifest["parameters"]):
+            listed = ", ".join(f"`{name} = {value!r}`" for name, value in changed.items())
+            say(
+                f"> These tables were made with {listed}. The papers' figures are for their own data and settings."
+            )
+        self.shows_published = bool(missing)
         return read_tables(bundled("data") / "results" if missing else self.folder / "tables")
 
     def save_table(self, name: str, table: pd.DataFrame) -> None:
@@ -90,7 +97,7 @@ class Lesson:
 
     def save_figure(self, name: str, figure: Figure) -> None:
         """Keep a figure under ``figures/``, marked if it shows the sample."""
-        if self._marks_figures:
+        if self.collection == "sample" and not self.shows_published:
             figure.text(0.995, 0.005, "sample run", color=RED, ha="right", va="bottom", weight="bold")
         with self._writing(), atomic(self._run.figure_path(self.name, name)) as scratch:
             figure.savefig(scratch, format="png", dpi=120, bbox_inches="tight")

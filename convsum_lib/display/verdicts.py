@@ -10,7 +10,9 @@ _SIGNS = {HOLDS: "✓", FAILS: "✗", UNTESTED: "?"}
 
 def verdict_table(claims: pd.DataFrame) -> Styler:
     """Every claim in full, with a sign that shows the verdict without colour."""
-    shown = claims.drop(columns="paper").rename(columns={"printed": "paper", "ours": "ours (95% interval)"})
+    shown = claims.drop(columns="paper", errors="ignore").rename(
+        columns={"printed": "paper", "ours": "ours (95% interval)"}
+    )
     shown["verdict"] = shown["verdict"].map(_SIGNS) + " " + shown["verdict"]
     style = shown.style.set_uuid("claims").hide().format(escape="html")
     return style.set_table_styles([{"selector": "th, td", "props": "text-align: left"}])

@@ -1,0 +1,41 @@
+"""What a user waits for at the command line, from the start of Python to its end."""
+
+import subprocess
+import sys
+import tempfile
+from functools import partial
+from pathlib import Path
+
+from benchmarks.measure import Comparison, measure
+from convsum_lib import corpora
+from convsum_lib.files import bundled, write_text
+
+_MEETING = "Bed004"
+
+
+def run(runs: int) -> list[Comparison]:
+    meeting = corpora.load("icsi").query("conversation == @_MEETING").dropna(subset=["start", "end"])
+    cues = [
+        f"{_clock(row.start)} --> {_clock(row.end)}\n<v {row.speaker}>{row.text}"
+        for row in meeting.itertuples()
+    ]
+    with tempfile.TemporaryDirectory() as folder:
+        transcript = Path(folder) / "meeting.vtt"
+        write_text(transcript, "\n\n".join(["WEBVTT", *cues]))
+        minutes = f"{meeting['end'].max() / 60:.0f}"
+        commands = {
+            "`convsum --help`": ["--help"],
+            "`convsum summarize`, one thread": ["summarize", bundled("data") / "sample/files/thread.eml"],
+            f"`convsum summarize`, a {minutes}-minute meeting": ["summarize", transcript],
+            "The same with `--format html`": ["summarize", transcript, "--format", "html"],
+        }
+        timings = {work: measure(partial(_convsum, words), runs) for work, words in commands.items()}
+    return [Comparison(work, "", timing.seconds, 0, timing.peak_mb) for work, timing in timings.items()]
+
+
+def _convsum(words: list) -> None:
+    subprocess.run([sys.executable, "-m", "convsum_lib", *words], check=True, stdout=subprocess.DEVNULL)
+
+
+def _clock(seconds: float) -> str:
+    return f"{seconds // 3600:02.0f}:{seconds % 3600 // 60:02.0f}:{seconds % 60:06.3f}"
