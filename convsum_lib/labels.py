@@ -18,6 +18,7 @@ from convsum_lib.readers.tables import read_table, to_csv
 COLUMNS = ["conversation", "position", "done", "label", "text", "speaker", "turn", "modality"]
 _IF_PRESENT = ["start", "end", "title", "quoted", "topic", "group"]
 _LOCK_SECONDS = 10
+_CLEARED = ("the file is empty", "the table has no rows")  # to start afresh, and with nothing to lose
 _NOT_LETTERS = re.compile(r"[\W_]+")
 # The share of the shorter version's letters that two versions of one conversation have in common.
 _SAME_IF_NAMED_ALIKE, _SAME_IF_RENAMED = 0.5, 0.95
@@ -87,11 +88,15 @@ def save_labels(
 
 
 def _stored(path: Path | None) -> pd.DataFrame:
-    if path is None or not path.exists() or not path.stat().st_size:
-        return pd.DataFrame(columns=COLUMNS, dtype="str")
-    table = read_table(path)
-    with naming(path):
-        return _tidy(table.assign(conversation=table["conversation"].astype("str")))
+    try:
+        if path is not None and path.exists():
+            table = read_table(path)
+            with naming(path):
+                return _tidy(table.assign(conversation=table["conversation"].astype("str")))
+    except InputError as error:
+        if not str(error).endswith(_CLEARED):
+            raise
+    return pd.DataFrame(columns=COLUMNS, dtype="str")
 
 
 def _tidy(table: pd.DataFrame) -> pd.DataFrame:

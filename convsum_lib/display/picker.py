@@ -36,7 +36,7 @@ class Picker:
         self.path = _text("Or a path", "a file or folder, of any size", "300px")
         self.since, self.until = _text("Since", "2024-01-31", "200px"), _text("Until", "2024-12-31", "200px")
         self.subject = _text("Subject", "words in the subject", "300px")
-        self.conversation = widgets.Dropdown(description="Conversation", layout={"width": "556px"})
+        self.conversation = widgets.Dropdown(description="Show", layout={"width": "556px"})
         self.again = widgets.Button(description="Read again", tooltip="Read the file again, if it has grown")
         self.readout = widgets.HTML()
         rows = [

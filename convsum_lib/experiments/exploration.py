@@ -76,7 +76,7 @@ def rule_scores(corpora: Corpora, seed: int) -> pd.DataFrame:
     """The auROC, over five folds, of rules that learn nothing."""
     rows = []
     for name, table in corpora.items():
-        words, labels = word_counts(table["text"]), table["label"].to_numpy()
+        words, labels = tokenize(table["text"]).lengths, table["label"].to_numpy()
         rules = {"earlier is better": -table.groupby("conversation").cumcount().to_numpy(), "length": words}
         if not unquoted(table).all():
             rules["length, quotations last"] = words * unquoted(table)

@@ -185,6 +185,13 @@ def test_a_held_lock_is_reported(path, monkeypatch):
         save_labels(path, thread(), {0: True})
 
 
+@pytest.mark.parametrize("content", ["", "\ufeff\n", "conversation;done;label;text\n;;;\n"])
+def test_a_file_that_the_user_cleared_starts_afresh(path, content):
+    path.write_text(content, encoding="utf-8")
+    save_labels(path, thread(), {0: True}, done=True)
+    assert read_labels(path)["text"].tolist() == THREAD
+
+
 def test_a_file_that_cannot_be_read_is_never_overwritten(path):
     path.write_bytes(b"text,label\nHello,maybe\n")
     with pytest.raises(InputError, match="labels.csv.*'maybe'"):
