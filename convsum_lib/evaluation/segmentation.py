@@ -5,6 +5,9 @@ from numpy.typing import ArrayLike
 
 from convsum_lib.conversations import run_ids
 
+GALLEY_PK = {"LCseg": 0.319, "supervised": 0.230}
+"""What Galley et al. (2003) report on their 25 ICSI meetings, in their own units and not in utterances."""
+
 
 def window_size(reference: ArrayLike) -> int:
     """Half the mean length of the reference's segments, in utterances.

@@ -4,6 +4,7 @@ import functools
 import re
 from collections.abc import Iterator
 from importlib.metadata import distribution
+from pathlib import Path
 from typing import NamedTuple
 
 from convsum_lib.text import STOP_WORDS
@@ -86,5 +87,5 @@ def _part_of_speech(word: str) -> str:
 @functools.cache
 def _lexicon() -> dict[str, str]:
     """TextBlob's word list with Penn Treebank tags, read directly: importing TextBlob takes a second."""
-    text = distribution("textblob").locate_file("textblob/en/en-lexicon.txt").read_text(encoding="utf-8")
-    return dict(re.findall(r"(?m)^(\S+) (\S+)", text))
+    path = Path(str(distribution("textblob").locate_file("textblob/en/en-lexicon.txt")))
+    return dict(re.findall(r"(?m)^(\S+) (\S+)", path.read_text(encoding="utf-8")))

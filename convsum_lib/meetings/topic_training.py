@@ -22,8 +22,7 @@ from convsum_lib.onnx_graph import to_graph
 from convsum_lib.parallel import progress
 from convsum_lib.text import tokenize
 
-THRESHOLDS = np.arange(0.2, 0.81, 0.05).round(2)
-
+_THRESHOLDS = np.arange(0.2, 0.81, 0.05).round(2)
 _FOLDS = 4
 _NEAR = range(-3, 4)  # a gap this close to a boundary counts as one
 _ORDINARY_KEPT = 0.2  # the share of the other gaps that a network trains on
@@ -71,8 +70,15 @@ def train_segmenter(meetings: pd.DataFrame, seed: int = 0) -> Model:
         scores[held_out] = graphs[f"network{fold}"].predict(inputs[held_out])
     errors = _pk_by_threshold(gaps.assign(score=scores))
     settings = {"threshold": float(errors["complete"].idxmin()), "held_out_pk": errors.to_dict("list")}
+    settings["thresholds"] = _THRESHOLDS.tolist()
     arrays = {"cues": cues.mean(axis=0).astype(np.float16), "mean": mean, "scale": scale}
     return Model(KIND, names, settings, arrays, graphs)
+
+
+def phrase_matrix(texts: pd.Series) -> csr_array:
+    """Utterances by hashed words and word pairs, as ``cue_scores`` weighs them."""
+    rows, buckets, values = cue_entries(tokenize(texts))
+    return csr_array((values, (rows.astype(np.int32), buckets.astype(np.int32))), shape=(len(texts), BUCKETS))
 
 
 def _after_boundary(meetings: pd.DataFrame, steps: range | tuple[int, ...]) -> np.ndarray:
@@ -85,12 +91,11 @@ def _after_boundary(meetings: pd.DataFrame, steps: range | tuple[int, ...]) -> n
 
 def _fit_cues(meetings: pd.DataFrame, training_rows: list[np.ndarray], seed: int) -> np.ndarray:
     """Weights by fold, cue and bucket. A phrase must occur in a twentieth of the meetings to get one."""
-    rows, buckets, values = cue_entries(tokenize(meetings["text"]))
-    meeting = run_ids(meetings["conversation"])
+    phrases, meeting = phrase_matrix(meetings["text"]), run_ids(meetings["conversation"])
+    rows, buckets = phrases.nonzero()
     spread = np.bincount(np.unique(meeting[rows] * BUCKETS + buckets) % BUCKETS, minlength=BUCKETS)
     common = spread >= max(2, meeting[-1] // 20)
-    places = rows.astype(np.int32), buckets.astype(np.int32)
-    phrases = csr_array((values, places), shape=(len(meetings), BUCKETS))[:, common]
+    phrases = phrases[:, common]
     weights = np.zeros((len(training_rows), len(CUES), BUCKETS))
     for cue, steps in enumerate(CUES.values()):
         target = _after_boundary(meetings, steps)
@@ -106,7 +111,8 @@ def _examples(
     meetings: pd.DataFrame, held_out_rows: list[np.ndarray], cues: np.ndarray
 ) -> tuple[list[str], np.ndarray, pd.DataFrame]:
     """Feature names, features, and what is known of each gap, for every meeting in every form."""
-    blocks, gaps = [], []
+    blocks: list[np.ndarray] = []
+    gaps: list[pd.DataFrame] = []
     for fold, rows in enumerate(held_out_rows):
         for _, original in meetings.iloc[rows].groupby("conversation", sort=False):
             for form, degrade in enumerate(FORMS.values()):
@@ -124,8 +130,8 @@ def _pk_by_threshold(gaps: pd.DataFrame) -> pd.DataFrame:
     errors: dict[str, list[list[float]]] = {form: [] for form in FORMS}
     for _, meeting in gaps.groupby("conversation"):
         scores, words = smooth(meeting["score"].to_numpy()), meeting["words"].to_numpy()
-        guesses = [numbered(peaks(scores, words, threshold), len(words)) for threshold in THRESHOLDS]
+        guesses = [numbered(peaks(scores, words, threshold), len(words)) for threshold in _THRESHOLDS]
         errors[list(FORMS)[meeting["form"].iloc[0]]].append(
             [pk(meeting["topic"], guess) for guess in guesses]
         )
-    return pd.DataFrame({form: np.mean(rows, axis=0) for form, rows in errors.items()}, THRESHOLDS).round(4)
+    return pd.DataFrame({form: np.mean(rows, axis=0) for form, rows in errors.items()}, _THRESHOLDS).round(4)

@@ -19,6 +19,7 @@ SHORTEST_TOPIC = 150
 """The fewest words between two boundaries: about a minute of talk."""
 
 _MOST_SECTIONS = 50
+_ANY_GAP = 0.05  # added to every score, so that a long stretch is cut even where no gap stands out
 _SMOOTHING = np.exp(-np.abs(np.arange(-9, 10)) / 3)
 
 
@@ -115,9 +116,10 @@ def _spread_peaks(scores: np.ndarray, lengths: np.ndarray) -> list[int]:
     """The best gaps one by one, each discounted if it would leave a section shorter than the mean."""
     places, words = np.cumsum(lengths) - lengths, lengths.sum()
     count = min(round(words**0.5 / 10), _MOST_SECTIONS)
-    room, starts = np.minimum(places, words - places), []
-    while len(starts) + 1 < count and room.max() >= SHORTEST_TOPIC / 2:
-        discount = np.minimum(room * count / words, 1) * (room >= SHORTEST_TOPIC / 2)
-        starts.append(int(np.argmax(scores * discount)))
+    room, least = np.minimum(places, words - places), words / count / 5
+    starts: list[int] = []
+    while len(starts) + 1 < count and room.max() >= least:
+        discount = np.minimum(room * count / words, 1) * (room >= least)
+        starts.append(int(np.argmax((scores + _ANY_GAP) * discount)))
         room = np.minimum(room, np.abs(places - places[starts[-1]]))
     return starts

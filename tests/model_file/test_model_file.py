@@ -4,6 +4,7 @@ import pickle
 import subprocess
 import sys
 import zipfile
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -139,3 +140,10 @@ def test_onnx_runtime_is_silenced_before_it_is_imported():
     code += "print(os.environ['ORT_DISABLE_TELEMETRY'], {'onnxruntime', 'sklearn'} & set(sys.modules))"
     environment = os.environ | {"ORT_DISABLE_TELEMETRY": "0"}
     assert subprocess.check_output([sys.executable, "-c", code], env=environment).strip() == b"1 set()"
+
+
+def test_a_stored_version_1_file_still_opens():
+    model = load_model(Path(__file__).with_name("version1.model"), "toy")
+    assert (model.features, model.settings) == (["a"], {"cut": 0.5})
+    assert model.arrays["weights"].tolist() == [0, 1, 2]
+    assert model.graphs["trees"].predict([[0.2], [0.9]]).tolist() == [5, 7]
