@@ -24,3 +24,12 @@ TABLE_1 = pd.DataFrame(
         + [4.87, 13.64, 13.77, 78.63, 30.99, 9.73, 448.8, 813.7, 828.3],
     }
 )
+
+
+def printed(features: str, method: str) -> float:
+    """One auROC of Table 1.
+
+    >>> printed("lexical", "sclsmall")
+    0.742
+    """
+    return float(TABLE_1.set_index(["features", "method"]).loc[(features, method), "auroc"])

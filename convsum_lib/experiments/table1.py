@@ -117,13 +117,13 @@ def own(settings: OwnMethod) -> Methods:
 
 
 def results(
-    experiment: Experiment, methods: Methods, sets: Mapping[str, FeatureSet], **options: Any
+    experiment: Experiment, methods: Methods, sets: Mapping[str, FeatureSet], only: str = "", **options: Any
 ) -> pd.DataFrame:
-    """Run the methods whose feature set is in ``sets``: the rows of ``adaptation.csv``."""
+    """The rows of ``adaptation.csv`` for the methods whose features are in ``sets``, or ``only`` one."""
     tables = {
         (features, method): experiment.run(estimator, sets[features], **options).table
         for (features, method), estimator in methods.items()
-        if features in sets
+        if features in sets and only in ("", method)
     }
     return _stack(tables)
 
