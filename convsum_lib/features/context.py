@@ -4,6 +4,7 @@ A feature is named ``family.what``. Stored models ask for features by name, so a
 a better one takes a new name. No feature depends on capitals, or on another conversation.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -31,6 +32,11 @@ class Context:
     tokens: Tokens
     seen: np.ndarray
     """For every row of the table, the share of its word triples that were said before."""
+
+
+def families(names: Iterable[str]) -> np.ndarray:
+    """The family of each feature."""
+    return np.array([name.split(".")[0] for name in names])
 
 
 def is_quote(table: pd.DataFrame) -> np.ndarray:
@@ -81,7 +87,10 @@ def context_features(table: pd.DataFrame, tokens: Tokens | None = None) -> Conte
     features |= _speakers(words, conversation, speaker, turn) | _rivals(words, features, turn)
     features |= _times(table, words, conversation)
 
-    several_turns = conversation.total(turn.place == 0) > 1
+    several_voices = conversation.total(speaker != speaker[conversation.first]) > 0
+    several_turns = (conversation.total(turn.place == 0) > 1) & (
+        several_voices | (table["modality"] == "email").to_numpy()
+    )
     for name in features:
         if name.startswith("speakers."):
             features[name] = np.where(several_turns, features[name], np.nan)

@@ -10,12 +10,14 @@ CUES = {
     "i": "i i'm i'll i'd i've my me",
     "you": "you you'll you're your",
     "plan": "will we'll i'll shall should must need needs gonna going let's plan plans",
-    "opinion": "think suggest suggestion propose proposal prefer recommend vote favor favour like idea better",
+    "opinion": "think suggest suggestion propose proposal prefer recommend vote favor favour like "
+    "idea better",
     "decision": "decide decided decision agree agreed approve approved confirm confirmed conclusion final",
-    "problem": "problem problems issue issues concern concerns cannot can't unable fail fails failed difficult",
+    "problem": "problem problems issue issues concern concerns cannot can't unable fail fails "
+    "failed difficult",
     "request": "please could would can anyone",
-    "when": "monday tuesday wednesday thursday friday saturday sunday today tomorrow week weeks month deadline "
-    "january february march april june july august september october november december",
+    "when": "monday tuesday wednesday thursday friday saturday sunday today tomorrow week weeks month "
+    "deadline january february march april june july august september october november december",
     "courtesy": "hi hello dear hey thanks thank regards cheers sincerely best wishes sorry bye welcome",
     "assent": "yeah yes yep okay ok right mm hmm huh sure exactly alright",
     "filler": "uh um er erm ah oh",

@@ -90,7 +90,7 @@ def take_rows(tokens: Tokens, keep: np.ndarray) -> Tokens:
 
 
 def ngram_hashes(tokens: Tokens, longest: int) -> list[np.ndarray]:
-    """For n from 1 to ``longest``, a 64-bit hash of the n words that end at each token, within its sentence."""
+    """For n from 1 to ``longest``, a hash of the n words that end at each token, within its sentence."""
     codes = np.array([zlib.crc32(word.encode()) + 1 for word in tokens.vocabulary], dtype=np.uint64)
     opens = np.diff(tokens.rows, prepend=-1) != 0
     hashes = [codes[tokens.ids] * _MIX]

@@ -80,7 +80,7 @@ def _stems(tokens: Tokens) -> np.ndarray:
 def _in_title(
     table: pd.DataFrame, conversation: Runs, row: np.ndarray, stem: np.ndarray, spellings: np.ndarray
 ) -> np.ndarray:
-    """For each term of each sentence, whether its thread's subject holds it. A meeting's title is a file name."""
+    """For each entry, whether its thread's subject holds the term. A meeting's title is only a file name."""
     if "title" not in table:
         return np.zeros(len(row))
     firsts = table[["title", "modality"]].iloc[np.flatnonzero(conversation.place == 0)]

@@ -19,14 +19,19 @@ from convsum_lib.onnx_graph import Graph
 SHIPPED_FILE = SHIPPED / "summarizer.model"
 _KIND = "summarizer"
 
+MOST_DEVIATIONS = 4
+"""How far from its mean a feature may count."""
+
 OPTIONAL = ("speakers.share", "times.seconds", "quotes.later")
 """A feature from each family that a table may lack. The learners are told which are missing."""
 
 
 def standardize(matrix: np.ndarray, names: list[str], center: np.ndarray, scale: np.ndarray) -> np.ndarray:
-    """The learners' input: standard scores within 4 of 0, missing ones at 0, then which families are missing."""
+    """The learners' input: standard scores, missing ones at 0, then which families are missing."""
     missing = np.isnan(matrix[:, [names.index(name) for name in OPTIONAL]])
-    standard = np.clip((matrix - center) / np.where(scale > 0, scale, np.inf), -4, 4)
+    standard = np.clip(
+        (matrix - center) / np.where(scale > 0, scale, np.inf), -MOST_DEVIATIONS, MOST_DEVIATIONS
+    )
     return np.hstack([np.where(np.isnan(standard), 0, standard), missing], dtype=np.float32)
 
 
@@ -63,6 +68,8 @@ class Scorer:
     trust: np.ndarray
     linear: np.ndarray
     """A weight for each input column."""
+    bounds: np.ndarray
+    """The lowest and highest value of each column that the linear part believes."""
     bias: np.ndarray
     own_wording: np.ndarray
     """A weight for each bucket of words, straight into the log-odds."""
@@ -78,7 +85,8 @@ class Scorer:
     def odds(self, inputs: np.ndarray, own: np.ndarray) -> np.ndarray:
         """The log-odds that each sentence belongs in the summary."""
         learned = log_odds(np.mean([learner.predict(inputs) for learner in self.learners], axis=0))
-        weighted = sum(inputs[:, i].astype(float) * self.linear[i] for i in np.flatnonzero(self.linear))
+        bounded = np.clip(inputs, *self.bounds)
+        weighted = sum(bounded[:, i].astype(float) * self.linear[i] for i in np.flatnonzero(self.linear))
         return self.trust * learned + weighted + self.bias + own
 
 
@@ -90,11 +98,12 @@ _ARRAYS = [field.name for field in fields(Scorer) if field.name not in ("names",
 
 def save(summarizer: Summarizer, path: Path) -> None:
     """Write a summarizer as one model file."""
-    arrays, graphs, names = {}, {}, {}
+    arrays: dict[str, np.ndarray] = {}
+    graphs: dict[str, Graph] = {}
     for modality, scorer in summarizer.items():
-        names[modality] = scorer.names
         arrays |= {f"{modality}.{name}": getattr(scorer, name).astype(np.float32) for name in _ARRAYS}
         graphs |= {f"{modality}.{number}": graph for number, graph in enumerate(scorer.learners)}
+    names = {modality: scorer.names for modality, scorer in summarizer.items()}
     used = sorted({name for scorer in summarizer.values() for name in scorer.names})
     save_model(Model(_KIND, used, {"inputs": names}, arrays, graphs), path)
 

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from convsum_lib.features.context import Context, context_features, is_quote
+from convsum_lib.features.context import Context, context_features, families, is_quote
 from convsum_lib.features.context_wording import buckets
 from convsum_lib.summarizer.model import Scorer, load
 from convsum_lib.summarizer.scoring import ModelChoice, batches
@@ -25,6 +25,7 @@ REASONS = {
 """The families of features behind each reason."""
 
 _NOTABLE = 0.1  # in log-odds
+_TELLING = 0.06
 
 
 def explain(table: pd.DataFrame, model: ModelChoice = None) -> pd.Series:
@@ -46,14 +47,13 @@ def explain(table: pd.DataFrame, model: ModelChoice = None) -> pd.Series:
 
 
 def effects(scorer: Scorer, context: Context) -> pd.DataFrame:
-    """By how much each sentence's log-odds fall when a reason's features are set to the conversation's mean."""
+    """How far each sentence's log-odds fall when a reason's features are set to the conversation's mean."""
     inputs, own = scorer.inputs(context)
     odds, conversation = scorer.odds(inputs, own), context.conversation
-    families = np.array([name.split(".")[0] for name in scorer.names])
     found = {}
     for reason, members in REASONS.items():
         typical = inputs.copy()
-        for column in np.flatnonzero(np.isin(families, members)):
+        for column in np.flatnonzero(np.isin(families(scorer.names), members)):
             typical[:, column] = conversation.total(inputs[:, column]) / conversation.size
         own_typical = conversation.total(own) / conversation.size if "wording" in members else own
         unchanged = np.array_equal(typical, inputs) and "wording" not in members
@@ -62,12 +62,12 @@ def effects(scorer: Scorer, context: Context) -> pd.DataFrame:
 
 
 def _telling(scorer: Scorer, context: Context) -> list[str]:
-    """Each sentence's content word of the highest weight, if that is above 0."""
+    """Each sentence's content word of the highest weight, if that is high at all."""
     tokens, found = context.tokens, buckets(context.tokens)[0]
     weight = (scorer.wording[found] + scorer.own_wording[found]) * tokens.is_content[tokens.ids]
     order = np.lexsort((-weight, tokens.rows))
     best = order[np.diff(tokens.rows, prepend=-1) != 0]
-    best = best[weight[best] > 0]
+    best = best[weight[best] > _TELLING]
     words = np.full(len(tokens.lengths), "", dtype=object)
     words[tokens.rows[best]] = tokens.vocabulary[tokens.ids[best]]
     return words.tolist()

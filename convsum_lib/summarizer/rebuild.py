@@ -1,4 +1,4 @@
-"""``python -m convsum_lib.summarizer.rebuild [FOLDER]``: train the shipped models on the published corpora."""
+"""``python -m convsum_lib.summarizer.rebuild [FOLDER]``: train the shipped models on the corpora."""
 
 import argparse
 from pathlib import Path
@@ -6,21 +6,26 @@ from pathlib import Path
 import pandas as pd
 
 from convsum_lib import corpora
+from convsum_lib.errors import InputError
+from convsum_lib.meetings.topic_data import rebuild_segmenter
 from convsum_lib.model_file import SHIPPED
 from convsum_lib.summarizer.model import SHIPPED_FILE, save
 from convsum_lib.summarizer.training import train
 
 
-def rebuild(folder: Path, collection: str = "published") -> None:
-    """Write the summarizer and the segmenter into a folder."""
-    meetings = pd.concat([corpora.load(name, collection) for name in ("ami", "icsi")], ignore_index=True)
-    save(
-        {"email": train(corpora.load("bc3", collection)), "meeting": train(meetings)},
-        folder / SHIPPED_FILE.name,
-    )
+def rebuild_summarizer(folder: Path) -> Path:
+    """Train the email scorer on BC3 and the meeting scorer on AMI and ICSI; return the file's path."""
+    meetings = pd.concat([corpora.load("ami"), corpora.load("icsi")], ignore_index=True)
+    path = folder / SHIPPED_FILE.name
+    save({"email": train(corpora.load("bc3")), "meeting": train(meetings)}, path)
+    return path
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description="Train the shipped models on the published corpora.")
     parser.add_argument("folder", nargs="?", type=Path, default=SHIPPED, help="default: the package's own")
-    rebuild(parser.parse_args().folder)
+    try:
+        for rebuild in (rebuild_summarizer, rebuild_segmenter):
+            print(rebuild(parser.parse_args().folder))
+    except InputError as error:
+        parser.exit(2, f"convsum: {error}\n")

@@ -8,18 +8,21 @@ import pandas as pd
 from convsum_lib.conversations import complete
 from convsum_lib.errors import InputError
 from convsum_lib.features.context import is_quote
-from convsum_lib.features.context_rows import first_holder, ngram_hashes, pair_ids
+from convsum_lib.features.context_rows import pair_ids
+from convsum_lib.summarizer.fitness import BLANK, SCRAP, grades, repeats, unfinished
 from convsum_lib.text import Tokens, tokenize, word_counts
 
-COST_POWER = 0.7
-"""Under a budget in words, a sentence is worth ``score / max(words, SHORT) ** COST_POWER``."""
-SHORT = 8
-"""Being shorter than this earns nothing more, or fragments would win."""
+SHORT = 5
+"""Under a budget in words a sentence is worth ``score / max(words, SHORT) ** power``."""
+TIGHT_POWER, EMAIL_POWER, MEETING_POWER = 0.2, 0.65, 0.8
+"""A roomy summary covers more with many short sentences. In a tight one each must stand by itself."""
 
+_TIGHT, _ROOMY = 0.05, 0.15  # shares of a conversation's words
 _DEFAULT_WORDS = 4.5  # times the square root of the conversation's words
-_SAME = 0.75  # the share of its word pairs that a repeat has in common with a better sentence
 _FILLER = 0.5  # what fills the end of a budget is worth this much of the sentence that did not fit
-_SENTENCE, _SCRAP, _QUOTE, _WORDLESS, _BLANK = range(5)
+_STRETCH = 400  # words
+_CROWDING = 0.15  # in a tight summary, what a sentence loses for each better one in its stretch
+_UNFINISHED = 0.6  # what a sentence that breaks off keeps of its worth there
 
 
 def check_budget(ratio: float | None, words: int | None, sentences: int | None) -> None:
@@ -65,30 +68,47 @@ def choose(
     ratio: float | None = None,
     words: int | None = None,
     sentences: int | None = None,
-    cost_power: float = COST_POWER,
+    power: float | None = None,
 ) -> np.ndarray:
-    """Which rows of a completed and scored table to select: the best that fit, best first."""
+    """Which rows of a completed and scored table to select: the worthiest that fit, best first.
+
+    By default the worth of a sentence follows the budget. With a ``power`` it is ``worth_of``, so that 0
+    ranks by score alone.
+    """
     conversation, score = pd.factorize(table["conversation"])[0], table["score"].fillna(0).to_numpy(float)
     cost, budget = _costs(table, tokens, conversation, ratio, words, sentences)
-    worth = score if sentences else score / np.maximum(cost, SHORT) ** cost_power
-    grade = _grades(table, tokens)
+    grade = grades(table, tokens)
+    if power is not None:
+        worth = worth_of(score, cost, power)
+    else:
+        share = budget[conversation] / np.maximum(np.bincount(conversation, cost)[conversation], 1)
+        room = np.clip((share - _TIGHT) / (_ROOMY - _TIGHT), 0, 1) * bool(ratio or words)
+        worth = _worth(table, tokens, conversation, score, cost, room)
     order = np.lexsort((-worth, grade, conversation))
-    best_grade = pd.Series(grade).groupby(conversation).transform("min").to_numpy()
-    allowed = (grade == best_grade) & (grade != _BLANK)
+    allowed = (grade == pd.Series(grade).groupby(conversation).transform("min").to_numpy()) & (grade != BLANK)
 
-    selected = np.zeros(len(table), dtype=bool)
-    repeat, similar = _repeats(tokens, conversation, order)
+    repeat, similar = repeats(tokens, conversation, order)
     value = np.where(similar, -np.inf, worth)  # taken only when all else has been
     queue = order[(allowed & ~repeat)[order]]
     queue = queue[np.lexsort((similar[queue], conversation[queue]))]
+    selected = np.zeros(len(table), dtype=bool)
     selected[queue] = _fill(conversation[queue], cost[queue], value[queue], budget)
 
     # Where nothing fits, the best sentence stands alone; but a scrap that keeps a limit in words comes first.
-    unserved = np.flatnonzero((np.bincount(conversation, selected) == 0)[conversation] & (grade != _BLANK))
-    keeps_limit = (grade <= _SCRAP) & (cost <= (words or 0))
+    unserved = np.flatnonzero((np.bincount(conversation, selected) == 0)[conversation] & (grade != BLANK))
+    keeps_limit = (grade <= SCRAP) & (cost <= (words or 0))
     ranked = unserved[np.lexsort((-worth[unserved], grade[unserved], ~keeps_limit[unserved]))]
     selected[ranked[np.unique(conversation[ranked], return_index=True)[1]]] = True
     return selected
+
+
+def worth_of(score: np.ndarray, words: np.ndarray, power: float | np.ndarray) -> np.ndarray:
+    """What a sentence gives for its words.
+
+    >>> worth_of(np.array([0.6, 0.8]), np.array([9, 25]), 0.5).round(2).tolist()
+    [0.2, 0.16]
+    """
+    return score / np.maximum(words, SHORT) ** power
 
 
 def _costs(
@@ -109,25 +129,21 @@ def _costs(
     return cost, ratio * np.bincount(conversation, cost) if ratio else np.full(len(table), float(words or 0))
 
 
-def _grades(table: pd.DataFrame, tokens: Tokens) -> np.ndarray:
-    """How fit each row is to stand in a summary. A conversation draws on the best grade that it has."""
-    content = np.bincount(tokens.rows, tokens.is_content[tokens.ids], len(table))
-    link = table["text"].str.contains(r"^\s*\S*(?:://|@)\S*\s*$").to_numpy(dtype=bool)
-    scrap = (content == 0) | (tokens.lengths < 3) | link
-    blank = (table["text"].str.strip() == "").to_numpy(dtype=bool)
-    kinds = [blank, tokens.lengths == 0, is_quote(table), scrap]
-    return np.select(kinds, [_BLANK, _WORDLESS, _QUOTE, _SCRAP], _SENTENCE)
-
-
-def _repeats(tokens: Tokens, conversation: np.ndarray, order: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The rows that add nothing to those before them in ``order``, and those that nearly repeat one."""
-    rank = np.argsort(order)
-    holder = first_holder(conversation, tokens.rows, ngram_hashes(tokens, 2)[1], rank)
-    borrowed = holder != rank[tokens.rows]
-    rows = tokens.rows[borrowed]
-    pairs = pair_ids(rows, holder[borrowed])
-    from_one = np.bincount(rows, np.bincount(pairs)[pairs] >= _SAME * tokens.lengths[rows], len(order)) > 0
-    return from_one & (np.bincount(rows, minlength=len(order)) == tokens.lengths), from_one
+def _worth(
+    table: pd.DataFrame,
+    tokens: Tokens,
+    conversation: np.ndarray,
+    score: np.ndarray,
+    cost: np.ndarray,
+    room: np.ndarray,
+) -> np.ndarray:
+    """As ``room`` falls from 1 to 0, prefer full, finished sentences from all parts of the conversation."""
+    roomy_power = np.where(table["modality"] == "email", EMAIL_POWER, MEETING_POWER)
+    worth = worth_of(score, cost, TIGHT_POWER + room * (roomy_power - TIGHT_POWER))
+    worth *= np.where(unfinished(table), _UNFINISHED ** (1 - room), 1)
+    stretch = pd.Series(tokens.lengths).groupby(conversation).cumsum().to_numpy() // _STRETCH
+    better = pd.Series(-worth).groupby(pair_ids(conversation, stretch)).rank(method="first").to_numpy() - 1
+    return worth / (1 + _CROWDING * (1 - room) * np.minimum(better, 3))
 
 
 def _fill(conversation: np.ndarray, cost: np.ndarray, worth: np.ndarray, budget: np.ndarray) -> list[bool]:

@@ -1,108 +1,84 @@
 """Training a scorer. Mail and meetings get the same design, sized by how many sentences there are."""
 
 import warnings
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 from sklearn.ensemble import ExtraTreesRegressor, HistGradientBoostingClassifier
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.linear_model import LogisticRegression, Ridge
+from sklearn.linear_model import LogisticRegression
 from sklearn.neural_network import MLPClassifier
 from threadpoolctl import threadpool_limits
 
-from convsum_lib.features.context import Context, context_features
-from convsum_lib.features.context_wording import BUCKETS, buckets, token_shares, wording_features
+from convsum_lib.features.context import context_features, families
+from convsum_lib.features.context_wording import wording_features
 from convsum_lib.onnx_graph import to_graph
-from convsum_lib.summarizer.model import OPTIONAL, Scorer, stack, standardize
-from convsum_lib.text import Tokens
+from convsum_lib.summarizer.model import MOST_DEVIATIONS, OPTIONAL, Scorer, stack, standardize
+from convsum_lib.summarizer.wording import fit_wording, wording_matrix
 
 LEARNERS = ("boosted", "forest", "network")
+LENGTH_PRIOR = 0.15
+"""The share of the log-odds that length alone decides, as a guard against unfamiliar text."""
 
-_MIN_CONVERSATIONS = 3  # a word of fewer conversations gets no weight: it is a name, or their subject
-_WORDING_FOLDS = 3
-_PRIOR = "length.letters"
+_HIDDEN = 0.075  # the share of sentences that lose their speakers; as many lose their times, and as many both
 _MANY = 20_000  # from this many sentences on, only some of the very short ones are needed
 _SHORT_KEPT = 0.15
 
 
 @dataclass(frozen=True)
-class Design:
-    """What a scorer is made of. The defaults are the shipped design."""
+class Examples:
+    """What the learners are given."""
 
-    learners: tuple[str, ...] = LEARNERS
-    without: tuple[str, ...] = ()
-    """Families of features to leave out."""
-    length_prior: float = 0.15
-    """The share of the log-odds that length alone decides, as a guard against unfamiliar text."""
-    hidden: float = 0.15
-    """The share of training sentences that lose their speakers, and the share that lose their times."""
+    inputs: np.ndarray
+    positive: np.ndarray
+    weight: np.ndarray
 
 
-def train(table: pd.DataFrame, design: Design = Design(), seed: int = 0) -> Scorer:  # noqa: B008
+def train(table: pd.DataFrame, seed: int = 0, length_prior: float = LENGTH_PRIOR) -> Scorer:
     """Fit a scorer to the labelled sentences of a completed table: to ``votes`` where it has them."""
+    scorer, examples = prepare(table, seed)
+    graphs = [to_graph(fit_learner(name, examples, seed), examples.inputs) for name in LEARNERS]
+    column, linear = scorer.names.index("length.letters"), scorer.linear.copy()
+    prior = LogisticRegression().fit(examples.inputs[:, [column]], examples.positive, examples.weight)
+    linear[column] = length_prior * prior.coef_[0, 0]
+    trust, bias = np.array([1 - length_prior, length_prior * prior.intercept_[0]], dtype=np.float32)
+    return replace(scorer, learners=graphs, trust=trust, linear=linear, bias=bias)
+
+
+def prepare(table: pd.DataFrame, seed: int = 0) -> tuple[Scorer, Examples]:
+    """A scorer that can make its inputs but has no learners yet, and the examples for them."""
     table = table[(table["label"] >= 0).groupby(table["conversation"]).transform("any")]
     context, random = context_features(table), np.random.default_rng(seed)
     label = table["label"].where(table["label"] >= 0)
     target = table.get("votes", label).fillna(label).to_numpy(dtype=float)[context.rows]
-
     with threadpool_limits(1):  # the same sums on every machine
-        wording, wording_held_out = _fit_wording(context, target * ("wording" not in design.without))
-        features = context.features | wording_features(context, wording_held_out)
-        names = list(features)
-        rows, positive, weight = _examples(target, context.tokens.lengths, random)
-        matrix = stack({name: values[rows] for name, values in features.items()}, names)
-        _hide(matrix, names, design, random)
-        center, scale = _center_and_scale(matrix, [name.split(".")[0] in design.without for name in names])
-        inputs = standardize(matrix, names, center, scale)
+        wording, held_out = fit_wording(wording_matrix(context.tokens), context.conversation.ids, target)
 
-        column = names.index(_PRIOR)
-        prior = LogisticRegression().fit(inputs[:, [column]], positive, sample_weight=weight)
-        learners = [
-            _fit(_learner(name, len(rows), seed), inputs, positive, weight) for name in design.learners
-        ]
+    features = context.features | wording_features(context, held_out)
+    names = list(features)
+    rows, positive, weight = _examples(target, context.tokens.lengths, random)
+    matrix = stack({name: values[rows].astype(np.float32) for name, values in features.items()}, names)
+    _hide(matrix, names, random)
+    frame = pd.DataFrame(matrix, copy=False)
+    center, scale = (
+        measure.fillna(0).to_numpy(np.float32) for measure in (frame.mean(), frame.std().round(6))
+    )
+    inputs = standardize(matrix, names, center, scale)
 
     linear = np.zeros(inputs.shape[1], dtype=np.float32)
-    linear[column] = design.length_prior * prior.coef_[0, 0]
-    trust, bias = np.float32([1 - design.length_prior, design.length_prior * prior.intercept_[0]])
-    graphs = [to_graph(learner, inputs) for learner in learners]
-    return Scorer(names, graphs, center, scale, wording, trust, linear, bias, np.zeros_like(wording))
+    bounds = np.stack([linear - MOST_DEVIATIONS, linear + MOST_DEVIATIONS])
+    scorer = Scorer(names, [], center, scale, wording, np.ones(()), linear, bounds, np.zeros(()), wording * 0)
+    return scorer, Examples(inputs, positive, weight)
 
 
-def wording_matrix(tokens: Tokens) -> sparse.csr_array:
-    """Sentences by buckets, such that its product with weights is ``wording_score``."""
-    cells = np.tile(tokens.rows.astype(np.int32), 2), buckets(tokens).ravel()
-    shares = np.tile(token_shares(tokens).astype(np.float32), 2)
-    return sparse.csr_array((shares, cells), shape=(len(tokens.lengths), BUCKETS))
-
-
-def widespread(matrix: sparse.csr_array, conversation: np.ndarray, least: int) -> np.ndarray:
-    """The columns that occur in at least so many conversations."""
-    owners = sparse.csr_array((np.ones(len(conversation)), (conversation, np.arange(len(conversation)))))
-    return np.flatnonzero(np.bincount((owners @ matrix).indices, minlength=BUCKETS) >= least)
-
-
-def _fit_wording(context: Context, target: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Weights from all the sentences, and each sentence's score by weights that never saw its conversation.
-
-    The learners are given the second: scores by the first would look better than any that they will meet.
-    """
-    matrix, conversation = wording_matrix(context.tokens), context.conversation.ids
-
-    def fit(rows: np.ndarray) -> np.ndarray:
-        weights, rows = np.zeros(BUCKETS, dtype=np.float32), rows & ~np.isnan(target)
-        if rows.any() and len(columns := widespread(matrix[rows], conversation[rows], _MIN_CONVERSATIONS)):
-            ridge = Ridge(10, solver="sparse_cg", tol=3e-3)
-            ridge.fit(matrix[rows][:, columns], target[rows].astype(np.float32))
-            weights[columns] = np.round(ridge.coef_ * 1024) / 1024  # the file packs much smaller
-        return weights
-
-    held_out, fold = np.zeros(len(target)), conversation % _WORDING_FOLDS
-    for number in range(_WORDING_FOLDS):
-        held_out[fold == number] = matrix[fold == number] @ fit(fold != number)
-    return fit(fold >= 0), held_out
+def fit_learner(name: str, examples: Examples, seed: int = 0) -> Any:
+    """One of ``LEARNERS``, fitted."""
+    learner = _learner(name, len(examples.weight), seed)
+    # The network's few epochs are meant: stopping early keeps it from learning the conversations by heart.
+    with threadpool_limits(1), warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        return learner.fit(examples.inputs, examples.positive.astype(int), sample_weight=examples.weight)
 
 
 def _examples(
@@ -116,21 +92,12 @@ def _examples(
     return np.concatenate([yes, no]), np.arange(len(weight)) < len(yes), weight
 
 
-def _hide(matrix: np.ndarray, names: list[str], design: Design, random: np.random.Generator) -> None:
+def _hide(matrix: np.ndarray, names: list[str], random: np.random.Generator) -> None:
     """Take speakers, times and quotations from some sentences, as users' files do."""
-    families = np.array([name.split(".")[0] for name in names])
-    bare = random.random(len(matrix)) < design.hidden / 2
-    for family in (name.split(".")[0] for name in OPTIONAL):
-        share = 0.5 if family == "quotes" else design.hidden / 2  # mail is read without its quotations
-        matrix[np.ix_(bare | (random.random(len(matrix)) < share), families == family)] = np.nan
-
-
-def _center_and_scale(matrix: np.ndarray, left_out: list[bool]) -> tuple[np.ndarray, np.ndarray]:
-    """Means and deviations. A feature that is left out, or never varies, gets a scale of 0."""
-    frame = pd.DataFrame(matrix, copy=False)
-    deviation = frame.std().to_numpy()
-    scale = np.where((deviation > 1e-6) & ~np.array(left_out), deviation, 0)
-    return frame.mean().fillna(0).to_numpy(np.float32), scale.astype(np.float32)
+    bare = random.random(len(matrix)) < _HIDDEN
+    for family in families(OPTIONAL):
+        share = 0.5 if family == "quotes" else _HIDDEN  # mail is read without its quotations
+        matrix[np.ix_(bare | (random.random(len(matrix)) < share), families(names) == family)] = np.nan
 
 
 def _learner(name: str, size: int, seed: int) -> Any:
@@ -156,14 +123,9 @@ def _learner(name: str, size: int, seed: int) -> Any:
         )
     return MLPClassifier(
         (64,),
-        alpha=min(5000 / size, 3),
+        alpha=min(15_000 / size, 3),
         batch_size=min(512 if many else 128, size),
         learning_rate_init=0.002,
         max_iter=12 if many else 25,
         random_state=seed,
     )
-
-
-def _fit(learner: Any, inputs: np.ndarray, positive: np.ndarray, weight: np.ndarray) -> Any:
-    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # stopping early is meant
-        return learner.fit(inputs, positive.astype(int), sample_weight=weight)
