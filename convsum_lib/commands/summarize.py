@@ -3,6 +3,7 @@
 import argparse
 import shutil
 import sys
+import warnings
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain
@@ -56,6 +57,8 @@ def run(arguments: argparse.Namespace) -> int:
         status = 2
         print(f"convsum: {printable(problem)}", file=sys.stderr)
 
+    # joblib would warn of cancelled tasks when a reader such as `head` has seen enough.
+    warnings.filterwarnings("ignore", r"\d+ tasks ", module="joblib")
     try:
         tables = _summarized(arguments, report)
         if (first := next(tables, None)) is not None:

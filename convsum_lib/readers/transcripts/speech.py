@@ -189,10 +189,10 @@ def _shortened(sentence: str, at: int, gaps: dict[int, float], longest: int) -> 
 
     def likelihood(place: int) -> float:
         gap = gaps.get(edges[place])
-        silence = 0 if gap is None else 1 + (10 * gap if gap > 0 else 0)
+        silence = 0 if gap is None else 1 + (min(10 * gap, 4) if gap > 0 else 0)
         mark = 3 * (words[place - 1][-1] in ",;:" + _STOPS)
-        follows_opener = words[place - 1].lower() in _OPENERS
-        return silence + mark + _OPENERS.get(words[place].lower().rstrip(","), 0) - 3 * follows_opener
+        opener = _OPENERS.get(words[place].lower().rstrip(","), 0) + 2 * bool(_STARTER.match(words[place]))
+        return silence + mark + opener - 3 * (words[place - 1].lower() in _OPENERS)
 
     first = 0
     while edges[-1] - edges[first] > longest and first < len(words) - 1:

@@ -21,7 +21,7 @@ def looks_like_whisper(value: Any) -> bool:
 
 def whisper_pieces(value: dict[str, Any]) -> list[Piece]:
     """Each segment, or each of its words where they are timed."""
-    segments = next((value[key] for key in _KEYS if isinstance(value.get(key), list)), [])
+    segments: list[Any] = next((value[key] for key in _KEYS if isinstance(value.get(key), list)), [])
     pieces = []
     for number, segment in enumerate(segments, 1):
         if not isinstance(segment, dict) or not isinstance(segment.get("text", 0), str | None):
