@@ -14,13 +14,13 @@ REASONS = {
     "its length": ("length",),
     "its wording": ("wording", "cues"),
     "its form": ("form",),
-    "its ties to the rest": ("topic",),
-    "words of the subject": ("title",),
+    "how its words recur": ("topic",),
+    "its overlap with the subject line": ("title",),
     "its position": ("place",),
     "its speaker and turn": ("speakers",),
     "the sentences around it": ("around",),
     "its timing": ("times",),
-    "what replies quote": ("quotes",),
+    "how often it is quoted": ("quotes",),
 }
 """The families of features behind each reason."""
 

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -72,8 +73,11 @@ def batches(table: pd.DataFrame, summarizer: Summarizer) -> Iterator[tuple[np.nd
     is_email = (table["modality"].iloc[firsts] == "email").to_numpy(dtype=bool)
     batch = (2 * ((np.cumsum(sizes) - sizes) // _BATCH_ROWS) + is_email)[conversation]
     order = np.lexsort((conversation, batch))
-    for rows in np.split(order, np.flatnonzero(np.diff(batch[order])) + 1) if len(order) else []:
-        yield rows, table.iloc[rows], summarizer["email" if batch[rows[0]] % 2 else "meeting"]
+    if (np.diff(order) < 0).any():  # once: picking rows from a column of strings takes as long as copying it
+        table = table.iloc[order]
+    for start, stop in pairwise([*np.flatnonzero(np.diff(batch[order], prepend=-1)), len(order)]):
+        kind = "email" if batch[order[start]] % 2 else "meeting"
+        yield order[start:stop], table.iloc[start:stop], summarizer[kind]
 
 
 def scores(scorer: Scorer, context: Context, tokens: Tokens) -> np.ndarray:

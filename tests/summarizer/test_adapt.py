@@ -41,7 +41,10 @@ def test_each_kind_of_conversation_is_adapted_on_its_own(threads, tmp_path):
     meetings = corpora.load("ami", "sample")[threads.columns]
     meetings["label"] = (meetings["text"].str.len() < 20) * 1
     report = adapt(pd.concat([threads[first(threads, 1)], meetings]), tmp_path / "own.model")
-    assert [(outcome.modality, outcome.helped) for outcome in report.outcomes] == [("email", False), ("meeting", True)]
+    assert [(outcome.modality, outcome.helped) for outcome in report.outcomes] == [
+        ("email", False),
+        ("meeting", True),
+    ]
     assert unchanged(threads, tmp_path / "own.model")
     assert auroc(meetings["label"], summarize(meetings, model=tmp_path / "own.model")["score"]) > 0.9
 
@@ -56,7 +59,9 @@ def test_random_labels_do_not_help_and_change_nothing(threads, tmp_path, seed):
 
 @pytest.mark.parametrize("label", [None, 0, 1])
 def test_one_conversation_or_one_class_is_too_few(threads, tmp_path, label):
-    report = adapt(threads[first(threads, 1)] if label is None else threads.assign(label=label), tmp_path / "m")
+    report = adapt(
+        threads[first(threads, 1)] if label is None else threads.assign(label=label), tmp_path / "m"
+    )
     assert "too few" in str(report) and math.isnan(report.after)
     assert unchanged(threads, tmp_path / "m")
 

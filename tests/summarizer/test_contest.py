@@ -17,7 +17,12 @@ THREAD = pd.DataFrame(
     {
         "conversation": "pump",
         "modality": "email",
-        "text": ["The pump leaks.", "Ana will order two new valves.", "> The pump leaks.", "Ben pays invoices."],
+        "text": [
+            "The pump leaks.",
+            "Ana will order two new valves.",
+            "> The pump leaks.",
+            "Ben pays invoices.",
+        ],
         "label": [1, 1, 0, 0],
         "votes": [1, 2 / 3, 0, 1 / 3],
     }

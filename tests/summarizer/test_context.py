@@ -12,7 +12,13 @@ from convsum_lib.text import tokenize
 THREAD = pd.DataFrame(
     {
         "speaker": ["Ana", "Ana", "Ben", "Ben", "Ben"],
-        "text": ["The pumps leak.", "Order valves?", "> Order valves?", "The pumps leak", "We fix the pump Friday."],
+        "text": [
+            "The pumps leak.",
+            "Order valves?",
+            "> Order valves?",
+            "The pumps leak",
+            "We fix the pump Friday.",
+        ],
         "title": "Re: pump",
         "modality": "email",
     }

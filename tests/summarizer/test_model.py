@@ -18,7 +18,7 @@ STORED = Path(__file__).parent / "stored"
 
 @pytest.mark.parametrize("name", ["version1", "version1_adapted"])
 def test_a_stored_version_1_file_gives_the_scores_that_it_always_gave(name):
-    """A failure means that a feature changed. Give the new definition a new name; do not renew these files."""
+    """A failure means that a feature changed. Give its new definition a new name, and keep these files."""
     table = pd.read_csv(STORED / "scores.csv")
     scores = summarize(table, model=STORED / f"{name}.model")["score"]
     np.testing.assert_allclose(scores, table[name], atol=1e-4)
@@ -30,12 +30,18 @@ def test_a_stored_model_ignores_features_that_came_later(monkeypatch):
 
     table, length = pd.read_csv(STORED / "scores.csv"), context._length
     monkeypatch.setattr(context, "_length", lambda words, runs: {"length.new": words} | length(words, runs))
-    np.testing.assert_allclose(summarize(table, model=STORED / "version1.model")["score"], table["version1"], atol=1e-4)
+    np.testing.assert_allclose(
+        summarize(table, model=STORED / "version1.model")["score"], table["version1"], atol=1e-4
+    )
 
 
 def test_the_shipped_models_are_small_and_hold_only_numbers():
     assert sum(path.stat().st_size for path in SHIPPED.iterdir()) < 5_000_000
-    assert {Path(name).suffix for name in zipfile.ZipFile(SHIPPED_FILE).namelist()} == {".json", ".npy", ".onnx"}
+    assert {Path(name).suffix for name in zipfile.ZipFile(SHIPPED_FILE).namelist()} == {
+        ".json",
+        ".npy",
+        ".onnx",
+    }
     stored = load_model(SHIPPED_FILE, "summarizer")
     assert {array.dtype for array in stored.arrays.values()} == {np.dtype("float32")}
     assert stored.settings == {"inputs": {kind: scorer.names for kind, scorer in load().items()}}
