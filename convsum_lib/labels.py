@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from filelock import FileLock, Timeout
 
-from convsum_lib.conversations import UNKNOWN, yes_no, complete, run_ids
+from convsum_lib.conversations import UNKNOWN, complete, run_ids, yes_no
 from convsum_lib.errors import InputError
 from convsum_lib.files import write_text
 from convsum_lib.readers.source import naming
