@@ -1,6 +1,7 @@
 """Learning curves, and the methods ranked at one point of them."""
 
 from collections.abc import Mapping
+from typing import Any
 
 import ipywidgets as widgets
 import matplotlib.pyplot as plt
@@ -14,7 +15,7 @@ from convsum_lib.display.widgets import live
 from convsum_lib.experiments.learning_curves import best_by_size, full_names, in_order
 
 _LINES = list(zip((GREY, BLUE, ORANGE, GREEN, PURPLE, RED, BROWN), "os^vPX*", strict=True))
-_RULE = {"color": "black", "linestyle": ":", "linewidth": 1.3}
+_RULE: dict[str, Any] = {"color": "black", "linestyle": ":", "linewidth": 1.3}
 _RULE_NAME = "length, with quotes and repeats at 0"
 
 
@@ -96,7 +97,7 @@ def labelled_threads(points: pd.DataFrame, rule: float) -> widgets.VBox:
     def draw(figure: Figure, labelled: str) -> str:
         axes, top = figure.subplots(), best.loc[labelled]
         draw_ranking(axes, points[points["labelled"] == labelled], rule)
-        axes.set_xlim(0.5, 1)
+        axes.set_xlim(min(0.5, points["auroc"].min()), 1)
         return (
             f"With {labelled} labelled, the best is {top['name']}: auROC {top['auroc']:.3f} "
             f"({top['low']:.3f} to {top['high']:.3f})."

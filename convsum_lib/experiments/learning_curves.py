@@ -44,25 +44,33 @@ def curves(
 
     A method that reads no target label is run at 0 only, and one that reads nothing else is not run at 0.
     """
-    tables = []
-    for size in sizes or possible_sizes(experiment):
-        able = {
-            name: estimator
-            for name, estimator in methods.items()
-            if (estimator.uses != ("target",) if size == 0 else "target" in estimator.uses)
-        }
-        if able:
-            tables.append(results(experiment, able, sets, labelled=size).assign(labelled=size_name(size)))
+    tables = [
+        results(experiment, {name: estimator}, sets, labelled=size).assign(labelled=size_name(size))
+        for name, estimator in methods.items()
+        for size in sizes or possible_sizes(experiment)
+        if (estimator.uses != ("target",) if size == 0 else "target" in estimator.uses)
+    ]
     return pd.concat(tables, ignore_index=True)
 
 
-def other_direction(
-    source: str, target: str, collection: str, design: Design, n_meetings: int, seed: int, scheduler: str = ""
-) -> Experiment:
-    """The experiment, repeated once, with a draw of labelled meetings as the target and as the pool."""
-    meetings = draw_threads(corpora.load(target, collection).query("label >= 0"), n_meetings, seed)
-    design = replace(design, repeats=1, pool="training")
-    return Experiment(corpora.load(source, collection), meetings, None, design, seed, scheduler)
+def other_directions(
+    collection: str, design: Design, n_meetings: int, seed: int, scheduler: str = ""
+) -> dict[str, Experiment]:
+    """Email to meetings, meetings to other meetings, and half of the email to the other half.
+
+    A draw of labelled meetings is large enough to be cross-validated once. The pool is the training folds.
+    """
+    ami, icsi, bc3 = (corpora.load(name, collection).query("label >= 0") for name in ("ami", "icsi", "bc3"))
+    half = draw_threads(bc3, bc3["conversation"].nunique() // 2, seed)
+    pairs = {
+        "bc3 to ami": (bc3, draw_threads(ami, n_meetings, seed), 1),
+        "ami to icsi": (ami, draw_threads(icsi, n_meetings, seed), 1),
+        "half of bc3 to the rest": (half, bc3.drop(half.index), design.repeats),
+    }
+    return {
+        name: Experiment(source, target, None, replace(design, repeats=repeats), seed, scheduler)
+        for name, (source, target, repeats) in pairs.items()
+    }
 
 
 def domain_name(corpus_or_file: str) -> str:

@@ -16,6 +16,7 @@ from convsum_lib.features.context import context_features
 
 METHODS = ("unadapted", "indomain", "cautious indomain", "ensemble", "pred", "cautious pred")
 
+_BATCH = 20
 _ECHO = -1e6  # below any model's log odds
 
 
@@ -30,7 +31,7 @@ def shipped_curves(experiment: Experiment, C: float) -> pd.DataFrame:
     scores = _scores(sentences, labels, experiment.splits, possible_sizes(experiment), C, experiment.seed)
     tables = [
         experiment.evaluate(values).assign(features="summarizer", method=method, labelled=size_name(size))
-        for (size, method), values in scores.items()
+        for (size, method), values in sorted(scores.items(), key=lambda item: METHODS.index(item[0][1]))
     ]
     return pd.concat(tables, ignore_index=True)
 
@@ -40,13 +41,10 @@ def _scores(
     sentences: pd.DataFrame, labels: np.ndarray, splits: Sequence[Split], sizes: Sizes, C: float, seed: int
 ) -> dict[tuple[int | None, str], np.ndarray]:
     """For each size and method, repeats x target rows, each from the fit that held that row out."""
-    context = context_features(sentences)
-    X = np.column_stack(list(context.features.values())).astype(np.float32)
-    place = np.full(len(sentences), -1)
-    place[context.rows] = np.arange(len(context.rows))
+    X, is_own = _features(sentences)
 
     def own(rows: np.ndarray) -> np.ndarray:
-        return rows[place[rows] >= 0]
+        return rows[is_own[rows]]
 
     shape = splits[-1].repeat + 1, max(split.test.max() for split in splits) + 1
     scores: dict[tuple[int | None, str], np.ndarray] = {}
@@ -55,15 +53,25 @@ def _scores(
     for split in splits:
         if not np.array_equal(drawn, split.source):
             drawn, rows = split.source, own(split.source)
-            source_odds[target] = _source_odds(X[place[rows]], labels[rows], X[place[target]], seed)
+            source_odds[target] = _source_odds(X[rows], labels[rows], X[target], seed)
         test = own(split.test)
         for size in sizes:
             rows = own(split.rows(["target"], size)[1])
-            taught, tested = (X[place[rows]], source_odds[rows]), (X[place[test]], source_odds[test])
+            taught, tested = (X[rows], source_odds[rows]), (X[test], source_odds[test])
             for method, odds in _adapt(taught, labels[rows], tested, C).items():
                 if size != 0 or "indomain" not in method:
                     scores.setdefault((size, method), np.full(shape, _ECHO))[split.repeat, test] = odds
     return scores
+
+
+def _features(sentences: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
+    """The summarizer's features, and which rows have them. A few conversations at a time take less memory."""
+    parts = []
+    for _, batch in sentences.groupby(pd.factorize(sentences["conversation"])[0] // _BATCH):
+        context = context_features(batch)
+        parts.append(pd.DataFrame(context.features, batch.index[context.rows], dtype=np.float32))
+    features = pd.concat(parts)
+    return features.reindex(sentences.index).to_numpy(), sentences.index.isin(features.index)
 
 
 def _source_odds(X: np.ndarray, y: np.ndarray, target: np.ndarray, seed: int) -> np.ndarray:
