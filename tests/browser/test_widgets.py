@@ -8,7 +8,7 @@ from convsum_lib.files import bundled
 pytestmark = pytest.mark.browser
 
 NOTEBOOKS = sorted(path.name for path in bundled("notebooks").glob("*.ipynb"))
-WITHOUT_WIDGETS = ("00", "07", "10")
+MAY_LACK_WIDGETS = ("00", "07", "10")
 CONTROL = ".noUi-handle, select"
 SHOWN = "widget => [...widget.querySelectorAll('.widget-html-content')].map(part => part.innerHTML).join()"
 MARKER = "Pay the zebra quartz invoice of $5 or $6 to <b>Marker</b> by Friday."
@@ -27,11 +27,12 @@ def wait_for_text(page, text):
     page.locator(".widget-html-content", has_text=text).first.wait_for(timeout=PATIENCE)
 
 
-@pytest.mark.parametrize("name", [name for name in NOTEBOOKS if not name.startswith(WITHOUT_WIDGETS)])
-def test_moving_a_control_changes_each_widget(lab, page, tmp_path, name):
+@pytest.mark.parametrize("name", NOTEBOOKS)
+def test_it_runs_and_each_widget_follows_a_control(lab, page, tmp_path, name):
     lab.run(page, name)
     widgets = page.locator(".jp-OutputArea-output", has=page.locator(CONTROL))
-    widgets.first.wait_for(timeout=PATIENCE)
+    if not name.startswith(MAY_LACK_WIDGETS):
+        widgets.first.wait_for(timeout=PATIENCE)
     for number, widget in enumerate(widgets.all(), 1):
         widget.screenshot(path=tmp_path / f"{name[:2]}-{number}.png")
         before = widget.evaluate(SHOWN)
