@@ -33,7 +33,7 @@ class Picker:
         self.file = widgets.Dropdown(options=samples, description="File")
         self.upload = widgets.FileUpload(description="Upload", tooltip="One file of up to 10 MB")
         self.earlier = widgets.Button(description="List my uploads")
-        self.path = _text("Or a path", "a file or folder, of any size", "300px")
+        self.path = _text("Or a path", "a folder, or a file too large to upload (over 10 MB)", "556px")
         self.since, self.until = _text("Since", "2024-01-31", "200px"), _text("Until", "2024-12-31", "200px")
         self.subject = _text("Subject", "words in the subject", "300px")
         self.conversation = widgets.Dropdown(description="Show", layout={"width": "556px"})
