@@ -8,7 +8,7 @@ from convsum_lib.files import bundled
 pytestmark = pytest.mark.browser
 
 NOTEBOOKS = sorted(path.name for path in bundled("notebooks").glob("*.ipynb"))
-MAY_LACK_WIDGETS = ("00", "07", "10")
+MAY_LACK_WIDGETS = ("00", "07")
 CONTROL = ".noUi-handle, select"
 SHOWN = "widget => [...widget.querySelectorAll('.widget-html-content')].map(part => part.innerHTML).join()"
 MARKER = "Pay the zebra quartz invoice of $5 or $6 to <b>Marker</b> by Friday."
