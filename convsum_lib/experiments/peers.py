@@ -1,5 +1,6 @@
 """sumy's summarizers, where the extra ``peers`` is installed."""
 
+import warnings
 from importlib import import_module
 from importlib.util import find_spec
 from typing import Any
@@ -34,7 +35,15 @@ def peer_scores(table: pd.DataFrame, scheduler: str = "") -> pd.DataFrame:
 
 
 def _ranks(texts: list[str]) -> pd.DataFrame:
-    return pd.DataFrame({name: ratings(peer(name), texts) for name in PEERS}).rank(pct=True)
+    found = {}
+    for name in PEERS:
+        # LSA warns of every meeting that has more sentences than distinct words.
+        with warnings.catch_warnings(action="ignore", category=UserWarning):
+            try:
+                found[name] = ratings(peer(name), texts)
+            except np.linalg.LinAlgError:  # LAPACK's SVD fails on a rare matrix; LSA is blind to row order
+                found[name] = ratings(peer(name), texts[::-1])[::-1]
+    return pd.DataFrame(found).rank(pct=True)
 
 
 def peer(name: str) -> Any:
