@@ -44,7 +44,7 @@ def _summarize(messages: int, runs: int) -> tuple[Timing, float]:
 
 
 def write_mailbox(path: Path, messages: int) -> None:
-    """Interleaved threads of one to nine messages, made of the sample's sentences, that quote their history."""
+    """Interleaved threads of one to nine messages that quote their history, in the sample's words."""
     chance = random.Random(0)
     sample = corpora.load("bc3", "sample")
     sentences = [text for text in sample.text[~sample.quoted] if len(text.split()) > 3]

@@ -1,4 +1,4 @@
-"""The line that introduces a quotation: "On Monday, Ann wrote:" and its kin in other clients and languages."""
+"""The line that introduces a quotation: "On Monday, Ann wrote:" in any client and language."""
 
 import re
 from functools import lru_cache
@@ -11,7 +11,7 @@ from convsum_lib.readers.mail.people import ADDRESS, Person, is_name, read_perso
 from convsum_lib.text import STOP_WORDS
 
 _VERB = re.compile(rf"(?:(?<=[ >,)\"])|^)(?:{WROTE})(?= |$)|{WROTE_UNSPACED}", re.IGNORECASE)
-_CONTACT = re.compile(rf"<[^<>]*>|\[mailto:[^\[\]]*\]|{ADDRESS.pattern}")
+_CONTACT = re.compile(rf"(?:\([^()]*\) ?)?<[^<>]*>|\[mailto:[^\[\]]*\]|{ADDRESS.pattern}")
 _UP_TO_LAST_FIGURE = re.compile(
     r".*(?<![^\W\d_年月日시前後午])\d+(?:[日分일]|\b|(?=[AaPp]\.?[Mm]))"
     r"(?:[ ,]*(?:[AaPp]\.? ?[Mm]\b\.?|Uhr|h\b|hrs?\b|г\.|\(?(?:UTC|GMT|[CEMP][SD]T|CES?T|BST|IST)\b\)?|\)))*"
@@ -80,7 +80,7 @@ def find_attribution(lines: Lines, last: int, earliest: int) -> Marker | None:
 
 @lru_cache(4096)
 def _read(text: str, quotes: bool) -> tuple[Person, str] | None:
-    """Author and date. Unless a quotation follows, it takes a full date to tell this from a sentence."""
+    """Author and date. Unless a quotation follows, it takes a date to tell this from a sentence."""
     opening = _OPENING.match(text)
     text = text[opening.end() if opening else 0 :].rstrip(" :：-")
     if verb := _VERB.search(text):
@@ -103,9 +103,14 @@ def _read(text: str, quotes: bool) -> tuple[Person, str] | None:
     if person.name.lower() == "you":
         return (Person(), date) if quotes and is_date(date) else None
     words = person.name.lower().split()
-    plain = len(words) <= (4 if person.address or (timed and quotes) else 1) and STOP_WORDS.isdisjoint(words)
-    named = is_name(person.name) or (plain and any(person))
-    evident = quotes or timed or (person.address and has_date(date))
+    if timed and (quotes or "<" in sender):
+        named = any(person) and len(words) <= (12 if person.address else 5)
+    else:
+        plain = len(words) <= (4 if person.address else 1) and STOP_WORDS.isdisjoint(words)
+        named = is_name(person.name) or (plain and any(person))
+    evident = (
+        quotes or timed or (text.startswith("On ") and re.search(r"\d", date)) or (person.address and date)
+    )
     return (person, date) if named and evident and is_date(date) else None
 
 

@@ -10,17 +10,19 @@ from convsum_lib.errors import InputError
 from convsum_lib.readers.mail.headers import read_headers, to_text
 from convsum_lib.readers.mail.html import html_to_text
 
-MAX_TEXT_BYTES = 50_000_000
+MAX_TEXT_BYTES = 20_000_000
 """The most that one message may hold besides its attachments."""
 MAX_PART_DEPTH = 50
 
 _ATTACHMENT = re.compile(
-    rb"(\nContent-Type:\s{0,9}(?:application|image|audio|video)/.*+\n(?:[^\r\n].*+\n){0,20}+\r?\n)[A-Z0-9+/=\r\n]++",
+    rb"(\nContent-Type:\s{0,9}(?:application|image|audio"
+    rb"|video)/.*+\n(?:[^\r\n].*+\n){0,20}+\r?\n)[A-Z0-9+/=\r\n]{200,}+",
     re.IGNORECASE,
 )
 _CUT_SHORT = (CloseBoundaryNotFoundDefect, StartBoundaryNotFoundDefect)
 _ENCRYPTED = ("multipart/encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime")
 _HTML_CHARSET = re.compile(rb"<meta[^<>]{0,99}charset=[\"']?([\w-]+)", re.IGNORECASE)
+_SEE_HTML = re.compile(r"\bHTML\b|\bbrowser\b")
 _TOO_DEEP = f"its parts are nested over {MAX_PART_DEPTH} deep"
 
 
@@ -66,11 +68,20 @@ def _text(part: Part, attached: list[Message], depth: int) -> str:
     inner = [child for child in part.get_payload() if isinstance(child, Part)]
     if kind == "multipart/alternative":
         inner.sort(key=lambda child: child.get_content_type() != "text/plain")
-        return next((text for child in inner if (text := _text(child, attached, depth + 1)).strip()), "")
+        text = ""
+        for child in inner:
+            text = _text(child, attached, depth + 1).rstrip() or text
+            if text and not (len(text) < 200 and _SEE_HTML.search(text)):
+                break
+        return text
     if kind.startswith("multipart/"):
         return "\n\n".join(_text(child, attached, depth + 1) for child in inner)
     if kind == "message/rfc822":
         for child in inner:
+            if str(part["content-transfer-encoding"]).lower() == "base64":  # against the standard, but common
+                child["content-transfer-encoding"] = "base64"
+                data = child.get_payload(decode=True)
+                child = message_from_bytes(data if isinstance(data, bytes) else b"")
             head = "\n".join(f"{name}: {value}" for name, value in child.raw_items())
             headers = read_headers(head.encode("utf-8", "surrogateescape"))
             attached.append(_message(child, headers, depth + 1))

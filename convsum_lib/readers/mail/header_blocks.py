@@ -12,7 +12,8 @@ from convsum_lib.readers.mail.people import ADDRESS, is_name, read_person
 
 _FIELD = re.compile(r"\*{0,2}([^:：*]{1,28})\*{0,2} ?[:：]\*{0,2}(.*)")
 _BANNER = re.compile(
-    rf"[-_=*— ]*+(?:(?:{BANNERS})(?: from (?P<sender>.*?(?= --)))?|(?P<end>end (?:of )?(?:{BANNERS})))[-_=*—:： ]*+",
+    rf"[-_=*— ]*+(?:(?:{BANNERS})(?: from (?P<sender>.*?(?= --)))?"
+    rf"|(?P<end>end (?:of )?(?:{BANNERS})))[-_=*—:： ]*+",
     re.IGNORECASE,
 )
 _LOTUS_BANNER = re.compile(r"-{3,}+ ?(?:Forwarded by|Weitergeleitet von|Transféré par|Remitido por) ")
@@ -49,21 +50,26 @@ def find_header_block(lines: Lines, index: int, earliest: int, announced: bool) 
     fields, end = _read_fields(lines, index)
     sender, date = fields.get("from", ""), fields.get("sent") or fields.get("date", "")
     first = index
-    if sender and not date:
+    if sender and not date and CLOCK.search(sender):
         sender, date = split_stamp(sender)
     elif not sender and ("to" in fields or announced) and (stamp := _stamp_above(lines, index, earliest)):
         first, sender, date = stamp
     author = read_person(sender)
-    subject, dated = "subject" in fields, has_date(date) or bool(CLOCK.search(date))
+    subject, timed = "subject" in fields, bool(CLOCK.search(date))
+    dated = timed or has_date(date)
     if first < index:
         proven = subject or "cc" in fields or bool(author.address)
-    elif sender:
-        proven = (subject and bool(dated or author.address or "to" in fields)) or (
-            dated and bool(author.address or ("sent" in fields and CLOCK.search(date)))
+    elif not sender:
+        proven = subject and "cc" in fields and bool(_RECIPIENTS.search(fields.get("to", "")))
+    elif author.address:
+        proven = subject or dated or announced
+    elif is_name(author.name) or author.name.isalpha() or timed:
+        proven = (subject and (dated or "to" in fields)) or (
+            timed and ("sent" in fields or "to" not in fields)
         )
     else:
-        proven = subject and "cc" in fields and bool(_RECIPIENTS.search(fields.get("to", "")))
-    if proven or (announced and (len(fields) > 1 or author.address)):
+        return None
+    if proven or (announced and len(fields) > 1):
         return Marker(first, end, author, date, fields.get("subject", ""), "header")
     return None
 

@@ -12,7 +12,8 @@ from convsum_lib.readers.mail.dates import read_date
 from convsum_lib.readers.mail.languages import REPLY_PREFIXES
 
 _HEADER = re.compile(
-    rb"\n(from|to|cc|date|sent|subject|message-id|in-reply-to|references|x-from)[ \t]*+:(.*+(?:\n[ \t].*+)*+)",
+    rb"\n(from|to|cc|date|sent|subject|message-id|in-reply-to|references"
+    rb"|x-from)[ \t]*+:(.*+(?:\n[ \t].*+)*+)",
     re.IGNORECASE,
 )
 _BLANK_LINE = re.compile(rb"\n\r?\n")

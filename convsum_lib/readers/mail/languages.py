@@ -12,37 +12,39 @@ def _any_of(text: str) -> str:
 
 _LABELS = {
     "from": """from, von, de, da, van, fra, från, frá, od, lähettäjä, feladó, de la, kimden, gönderen, от,
-        от кого, отправитель, від, από, מאת, من, از, 发件人, 寄件者, 寄件人, 差出人, 送信者, 보낸 사람, 보낸사람, dari,
-        từ, จาก, प्रेषक, expéditeur, remitente, mittente, nadawca, afzender, absender""",
-    "sent": """sent, date sent, gesendet, envoyé, envoyé le, enviado, enviado el, enviada, enviada em, enviados,
-        enviado em, enviadas, inviato, verzonden, verstuurd, sendt, skickat, wysłano, wysłane, odesláno,
-        odoslané, lähetetty, elküldve, küldve, trimis, gönderildi, gönderilme, отправлено, надіслано, στάλθηκε,
-        נשלח, تاريخ الإرسال, تم الإرسال, 发送时间, 已发送, 寄件日期, 傳送時間, 送信日時, 보낸 날짜, 보낸날짜, dikirim,
-        terkirim, đã gửi, ส่ง, भेजा गया""",
-    "date": """date, datum, fecha, data, dato, dátum, päivämäärä, päiväys, dată, tarih, дата, ημερομηνία, תאריך,
-        التاريخ, 日期, 时间, 日時, 日付, 날짜, tanggal, ngày, วันที่, दिनांक""",
-    "to": """to, an, à, a, pour, para, aan, til, till, do, komu, vastaanottaja, címzett, către, kime, кому, προς,
-        אל, إلى, 收件人, 收件者, 宛先, 받는 사람, 받는사람, kepada, đến, ถึง, प्रति, destinataire, adresat""",
-    "cc": """cc, kopie, kopie \\(cc\\), copie, copie à, copia, cópia, kopi, kopia, kopio, dw, másolatot kap, bilgi,
-        копия, копія, κοιν., עותק, نسخة, 抄送, 副本, 참조""",
-    "subject": """subject, subj, betreff, objet, sujet, asunto, assunto, oggetto, onderwerp, emne, ämne, temat,
-        předmět, predmet, aihe, tárgy, subiect, konu, тема, θέμα, נושא, الموضوع, 主题, 主旨, 主題, 件名, 제목,
-        subjek, perihal, chủ đề, เรื่อง, विषय""",
-    "other": """bcc, reply-to, reply to, sent by, importance, priority, sensitivity, attachments, attachment,
-        organization, newsgroups, message-id, in-reply-to, references, mime-version, content-type, received,
-        content-transfer-encoding, user-agent, return-path, sender, wichtigkeit, priorität, antwort an, anlagen,
-        répondre à, pièces jointes, importancia, responder a, prioridade, priorità, rispondi a, urgentie,
-        antwoord aan, важность, 重要性, 重要度""",
+        от кого, отправитель, від, από, מאת, من, از, 发件人, 寄件者, 寄件人, 差出人, 送信者, 보낸 사람,
+        보낸사람, dari, từ, จาก, प्रेषक, expéditeur, remitente, mittente, nadawca, afzender, absender""",
+    "sent": """sent, date sent, gesendet, envoyé, envoyé le, enviado, enviado el, enviada, enviada em,
+        enviados, enviado em, enviadas, inviato, verzonden, verstuurd, sendt, skickat, wysłano, wysłane,
+        odesláno, odoslané, lähetetty, elküldve, küldve, trimis, gönderildi, gönderilme, отправлено,
+        надіслано, στάλθηκε, נשלח, تاريخ الإرسال, تم الإرسال, 发送时间, 已发送, 寄件日期, 傳送時間,
+        送信日時, 보낸 날짜, 보낸날짜, dikirim, terkirim, đã gửi, ส่ง, भेजा गया""",
+    "date": """date, datum, fecha, data, dato, dátum, päivämäärä, päiväys, dată, tarih, дата, ημερομηνία,
+        תאריך, التاريخ, 日期, 时间, 日時, 日付, 날짜, tanggal, ngày, วันที่, दिनांक""",
+    "to": """to, an, à, a, pour, para, aan, til, till, do, komu, vastaanottaja, címzett, către, kime, кому,
+        προς, אל, إلى, 收件人, 收件者, 宛先, 받는 사람, 받는사람, kepada, đến, ถึง, प्रति, destinataire,
+        adresat""",
+    "cc": """cc, kopie, kopie (cc), copie, copie à, copia, cópia, kopi, kopia, kopio, dw, másolatot kap,
+        bilgi, копия, копія, κοιν., עותק, نسخة, 抄送, 副本, 참조""",
+    "subject": """subject, subj, betreff, objet, sujet, asunto, assunto, oggetto, onderwerp, emne, ämne,
+        temat, předmět, predmet, aihe, tárgy, subiect, konu, тема, θέμα, נושא, الموضوع, 主题, 主旨, 主題,
+        件名, 제목, subjek, perihal, chủ đề, เรื่อง, विषय""",
+    "other": """bcc, reply-to, reply to, sent by, importance, priority, sensitivity, attachments,
+        attachment, organization, newsgroups, message-id, in-reply-to, references, mime-version,
+        content-type, received, content-transfer-encoding, user-agent, return-path, sender, wichtigkeit,
+        priorität, antwort an, anlagen, répondre à, pièces jointes, importancia, responder a, prioridade,
+        priorità, rispondi a, urgentie, antwoord aan, важность, 重要性, 重要度""",
 }
-FIELDS = {label.replace("\\", ""): field for field, labels in _LABELS.items() for label in _phrases(labels)}
+FIELDS = {label: field for field, labels in _LABELS.items() for label in _phrases(labels)}
 """What each label in a quoted header block stands for."""
 
 WROTE = _any_of(
-    r"""wrote, writes, said, has written, schrieb, schreibt, folgendes geschrieben, geschrieben, a écrit, écrit,
-    escribió, escreveu, ha scritto, va escriure, ha escrit, schreef, het volgende geschreven, geschreven, skrev,
-    skriver, skrifaði, kirjoitti, napisał, napisała, napisał\(a\), napisał\(-a\), pisze, napsal, napsala,
-    napsal\(a\), napísal\(a\), ezt írta, írta, a scris, şunu yazdı, yazdı, написал, написала, написал\(а\), пишет,
-    пише, написав, написа, έγραψε, כתב, כתב/ה, كتب, menulis, đã viết, เขียนว่า, ने लिखा"""
+    r"""wrote, writes, said, has written, schrieb, schreibt, folgendes geschrieben, geschrieben, a écrit,
+    écrit, escribió, escreveu, ha scritto, va escriure, ha escrit, schreef, het volgende geschreven,
+    geschreven, skrev, skriver, skrifaði, kirjoitti, napisał, napisała, napisał\(a\), napisał\(-a\), pisze,
+    napsal, napsala, napsal\(a\), napísal\(a\), ezt írta, írta, a scris, şunu yazdı, yazdı, написал,
+    написала, написал\(а\), пишет, пише, написав, написа, έγραψε, כתב, כתב/ה, كتب, menulis, đã viết,
+    เขียนว่า, ने लिखा"""
 )
 WROTE_UNSPACED = "写道|寫道|のメッセージ|のメール|さんは書きました|は書きました|が書きました|님이 작성|작성"
 
@@ -55,18 +57,20 @@ BANNERS = _any_of(
     mensaje reenviado, inicio del mensaje reenviado, mensagem original, mensagem encaminhada,
     início da mensagem (?:reencaminhada|encaminhada), messaggio originale, messaggio inoltrato,
     inizio messaggio inoltrato, oorspronkelijk bericht, origineel bericht, doorgestuurd bericht,
-    begin doorgestuurd bericht, ursprungligt meddelande, originalmeddelande, vidarebefordrat (?:meddelande|mejl),
-    oprindelig meddelelse, videresendt (?:meddelelse|melding|besked), opprinnelig melding, alkuperäinen viesti,
-    välitetty viesti, oryginalna wiadomość, wiadomość oryginalna, wiadomość przekazana, původní (?:zpráva|e-mail),
-    přeposlaná zpráva, eredeti üzenet, özgün ileti, исходное сообщение, пересылаемое сообщение,
-    пересланное сообщение, начало переадресованного сообщения, αρχικό μήνυμα, הודעה מקורית, الرسالة الأصلية,
-    原始邮件, 邮件原件, 原始郵件, 转发的邮件, 转发邮件, 轉寄的郵件, 元のメッセージ, 転送メッセージ, 転送されたメッセージ,
-    원본 메시지, 원본 메일, 전달된 메시지"""
+    begin doorgestuurd bericht, ursprungligt meddelande, originalmeddelande,
+    vidarebefordrat (?:meddelande|mejl), oprindelig meddelelse, videresendt (?:meddelelse|melding|besked),
+    opprinnelig melding, alkuperäinen viesti, välitetty viesti, oryginalna wiadomość, wiadomość oryginalna,
+    wiadomość przekazana, původní (?:zpráva|e-mail), přeposlaná zpráva, eredeti üzenet, özgün ileti,
+    исходное сообщение, пересылаемое сообщение, пересланное сообщение, начало переадресованного сообщения,
+    αρχικό μήνυμα, הודעה מקורית, الرسالة الأصلية, 原始邮件, 邮件原件, 原始郵件, 转发的邮件, 转发邮件,
+    轉寄的郵件, 元のメッセージ, 転送メッセージ, 転送されたメッセージ, 원본 메시지, 원본 메일,
+    전달된 메시지"""
 )
 
 REPLY_PREFIXES = _any_of(
-    """re, fw, fwd, aw, wg, sv, vs, vb, vl, tr, rv, res, enc, r, i, rif, antw, antwort, doorst, odp, pd, ynt, ilt,
-    vá, отв, ответ, απ, σχετ, השב, رد, 回复, 答复, 回覆, 转发, 轉寄, 返信, 転送, 회신, 답장, 전달"""
+    """re, fw, fwd, aw, wg, sv, vs, vb, vl, tr, rv, res, enc, r, i, rif, antw, antwort, doorst, odp, pd,
+    ynt, ilt, vá, отв, ответ, απ, σχετ, השב, رد, 回复, 答复, 回覆, 转发, 轉寄, 返信, 転送, 회신, 답장,
+    전달"""
 )
 
 MONTHS = [
@@ -86,35 +90,44 @@ MONTHS = [
 """How the name of each month begins."""
 
 CLOSINGS = _any_of(
-    """(?:with )?(?:best |kind |kindest |warm |warmest |many |very best )?(?:regards|wishes), best, all the best,
-    all best, cheers, rgds, br, thx, ciao, warmly, cordially, respectfully, take care, talk soon, love,
-    (?:many )?thanks(?: again| a lot| so much| in advance)?, thank you(?: very much| again)?,
-    thanks (?:and|&) (?:best |kind )?regards, sincerely(?: yours)?, yours(?: sincerely| truly| faithfully)?,
+    """(?:with )?(?:best |kind |kindest |warm |warmest |many |very best )?(?:regards|wishes), best,
+    all the best, all best, cheers, rgds, br, thx, ciao, warmly, cordially, respectfully, take care,
+    talk soon, love, (?:many )?thanks(?: again| a lot| so much| in advance)?,
+    thank you(?: very much| again)?, thanks (?:and|&) (?:best |kind )?regards, sincerely(?: yours)?,
+    yours(?: sincerely| truly| faithfully)?,
     (?:mit )?(?:freundliche|beste|viele|liebe|herzliche|schöne)n? gr(?:ü|ue)(?:ß|ss)en?, gru(?:ß|ss),
-    grü(?:ß|ss)e, mfg, lg, vg, danke, vielen dank, (?:bien |très )?cordialement, bien à (?:vous|toi), merci,
-    amicalement, bonne journée, (?:un )?saludos?(?: cordiales)?, atentamente, un abrazo, (?:muchas )?gracias,
-    atenciosamente, abraços?, (?:com os melhores )?cumprimentos, obrigad[oa], (?:cordiali |distinti )?saluti,
-    grazie, (?:met )?vriendelijke groet(?:en)?, groet(?:en|jes)?, mvg, (?:med )?v[äe]nn?liga? h[äi]ls\\w+, mvh,
-    hälsningar, hilsen, (?:ystävällisin )?terveisin, pozdrawiam, z poważaniem, s pozdravem, üdvözlettel,
-    saygılarımla, с уважением, спасибо, з повагою, με εκτίμηση, בברכה, مع التحية, 谢谢, 祝好, 此致, 敬具, 감사합니다"""
+    grü(?:ß|ss)e, mfg, lg, vg, danke, vielen dank, (?:bien |très )?cordialement, bien à (?:vous|toi),
+    merci, amicalement, bonne journée, (?:un )?saludos?(?: cordiales)?, atentamente, un abrazo,
+    (?:muchas )?gracias, atenciosamente, abraços?, (?:com os melhores )?cumprimentos, obrigad[oa],
+    (?:cordiali |distinti )?saluti, grazie, (?:met )?vriendelijke groet(?:en)?, groet(?:en|jes)?, mvg,
+    (?:med )?v[äe]nn?liga? h[äi]ls\\w+, mvh, hälsningar, hilsen, (?:ystävällisin )?terveisin, pozdrawiam,
+    z poważaniem, s pozdravem, üdvözlettel, saygılarımla, с уважением, спасибо, з повагою, με εκτίμηση,
+    בברכה, مع التحية, 谢谢, 祝好, 此致, 敬具, (?:どうぞ)?(?:よろしく|宜しく)お願い(?:いた|致)?します,
+    감사합니다"""
 )
 
 SENT_FROM = _any_of(
-    """sent (?:from|via|with|using), get outlook for, (?:gesendet|versendet) (?:von|mit|über),
-    von meinem, diese nachricht wurde von meinem, outlook für, envoyé (?:de|depuis|à partir de|avec),
-    (?:obtenir|télécharger|téléchargez) outlook pour, enviado (?:desde|do|de|a partir do), obtener outlook para,
-    obter o outlook para, inviato (?:da|dal), scarica outlook per, (?:verstuurd|verzonden) (?:vanaf|vanuit|met),
-    skickat från, sendt fra, lähetetty, wysłane z, odesláno z, отправлено (?:с|из), 发自我的, 从我的, 從我的, 获取"""
+    """sent (?:from|via|with|using), get outlook for, (?:gesendet|versendet) (?:von|mit|über), von meinem,
+    diese nachricht wurde von meinem, outlook für, envoyé (?:de|depuis|à partir de|avec),
+    (?:obtenir|télécharger|téléchargez) outlook pour, enviado (?:desde|do|de|a partir do),
+    obtener outlook para, obter o outlook para, inviato (?:da|dal), scarica outlook per,
+    (?:verstuurd|verzonden) (?:vanaf|vanuit|met), skickat från, sendt fra, lähetetty, wysłane z,
+    odesláno z, отправлено (?:с|из), 发自我的, 从我的, 從我的, 获取"""
 )
 
 LEGAL_PHRASES = [
-    r"(?:intended|named|designated) (?:recipient|addressee)|intended (?:only|solely|exclusively|for the)"
-    r"|may (?:also )?(?:be|contain) [\w /]{0,30}privileged|sole use|addressee|to whom (?:it is|they are) addressed|(?:richtige|vorgesehene)\w* (?:adressat|empfänger)"
-    r"|destinataires?\b|destinat[aá]ri|geadresseerde|адресат|指定的?收件人",
-    r"\bin error|by mistake|irrtümlich|par erreur|por error|por engano|per errore|abusievelijk|per abuis"
-    r"|по ошибке|ошибочно|误收|错误地?收到|誤って",
-    r"prohibited|unauthori[sz]ed|unlawful|forbidden|nicht gestattet|untersagt|unbefugt|interdite?\b|non autoris"
-    r"|prohibid|proibid|vietat|verboden|запрещ|禁止|严禁",
+    r"(?:not|than) (?:the|an|its) (?:intended|named|designated|addressee)|intended (?:only|solely"
+    r"|exclusively)"
+    r"|(?:only|solely|exclusively) for the (?:use|intended|named|addressee)|sole use of"
+    r"|to whom (?:it is|they are) addressed|confidentiality (?:notice|note|statement)"
+    r"|may (?:also )?(?:be|contain) [\w /]{0,30}privileged|(?:richtige|vorgesehene)\w* (?:adressat|empfänger)"
+    r"|(?:pas le|seuls?|ses) destinataire|(?:no es el|não é o|non siete il|su|seu) destinat[aá]ri"
+    r"|geadresseerde|адресат|指定的?收件人",
+    r"(?:if|should) you [^.]{0,99}(?:in error|by mistake)|irrtümlich erhalten|si vous [^.]{0,99}par erreur"
+    r"|recibido [^.]{0,60}por error|receb\w+ [^.]{0,60}por engano|ricevuto [^.]{0,60}per errore|abusievelijk"
+    r"|получили [^.]{0,60}по ошибке|误收|错误地?收到|誤って",
+    r"prohibited|unauthori[sz]ed|unlawful|forbidden|nicht gestattet|untersagt|unbefugt|interdite?\b"
+    r"|non autoris|prohibid|proibid|vietat|verboden|запрещ|禁止|严禁",
     r"accepts? no (?:liability|responsibility)|(?:not|cannot) (?:accept|be held) (?:any )?(?:liab|respons)"
     r"|do not necessarily (?:represent|reflect)|solely those of|cannot be guaranteed|keine haftung"
     r"|décline toute",
@@ -123,15 +136,17 @@ LEGAL_PHRASES = [
 
 LEGAL_WORDS = [
     r"(?:this|the) (?:e-?mail|message|communication|transmission|electronic)|diese (?:e-?mail|nachricht)"
-    r"|ce (?:message|courriel|mail)|este (?:mensaje|correo|e-?mail)|esta mensagem|quest[oa] (?:messaggio|e-?mail)"
+    r"|ce (?:message|courriel|mail)|este (?:mensaje|correo|e-?mail)|esta mensagem"
+    r"|quest[oa] (?:messaggio|e-?mail)"
     r"|dit (?:bericht|e-?mail)|deze e-?mail|сообщение|本邮件|(?:この|本)メール",
     r"confiden[tcz]|vertraulich|riservat|vertrouwelijk|конфиденциальн|保密|機密",
     r"privileg|proprietary|legally|rechtlich geschützt",
     r"(?:notify|contact|inform|advise) (?:the sender|us\b)|absender|expéditeur|remitente|remetente|mittente"
     r"|afzender|отправител|发件人|送信者",
-    r"delet(?:e|ing)|destroy|vernichten|löschen|détrui|supprim|elimin|destru|apag|cancell?ar|verwijder|удали|删除|削除",
+    r"delet(?:e|ing)|destroy|vernichten|löschen|détrui|supprim|elimin|destru|apag|cancell?ar|verwijder"
+    r"|удали|删除|削除",
     r"disseminat|disclos|distribut|copying|weitergabe|diffusion|divulga|diffusione|verspreid",
     r"attachments?\b|files transmitted|anhänge|pièces jointes|adjuntos|anexos|allegati|bijlagen",
-    r"virus",
+    r"addressee|intended recipient|virus",
 ]
 """What else disclaimers speak of, by kind."""

@@ -12,7 +12,8 @@ _INVISIBLE = re.compile("[\0\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff\uf
 _INSERTED = re.compile(
     r"<(?:(?<=[^\s<]<)(?:mailto|tel|https?):[^\s<>]{1,2000}>|< ?(?:File|OLE Object|Message): [^<>\n]{1,200}>>"
     r"|<[^<>\n]{1,100}\.\w{3,4}>>|image\d{3}\.\w{3}>|Embedded [^<>\n]{1,60}>)"
-    r"|\[(?:(?:cid:|image: )[^\[\]\n]{1,200}|IMAGE)\]|\((?:See attached file|Embedded image moved)[^()]{1,200}\)"
+    r"|\[(?:(?:cid:|image: )[^\[\]\n]{1,200}|IMAGE)\]|\((?:See attached file"
+    r"|Embedded image moved)[^()]{1,200}\)"
 )
 """What clients put in place of links, pictures and attachments."""
 _LABEL = re.compile(r"[ \t](?=(?:From|Sent|Date|To|[Cc]c|Subject):)")
@@ -23,7 +24,7 @@ _WRAP_WIDTH = 62
 
 class Lines(NamedTuple):
     texts: list[str]
-    """Without quotation marks and white space at the ends, but for the space that makes ``-- `` a signature."""
+    """Without ``>`` marks and white space at the ends, except that ``-- `` keeps its space."""
     depths: list[int]
     raw: list[str]
 

@@ -13,7 +13,7 @@ from convsum_lib.readers.mail.tables import Batch, RawThread, parse_batch
 from convsum_lib.readers.mail.threads import Thread, find_threads
 
 BATCH_BYTES = 1_000_000
-MAX_MESSAGES = 2_000_000
+MAX_THREAD_BYTES = 300_000_000
 
 OnError = Callable[[str], object] | None
 
@@ -40,14 +40,9 @@ def mail_batches(
             raise InputError(f"none of its {len(threads):,} threads matches the dates and subject asked for")
         batch: list[RawThread] = []
         size = 0
-        for title, name, entries in chosen:
-            messages = []
-            for entry in entries:
-                try:
-                    messages.append((str(entry.location), sources.fetch(entry.location)))
-                except InputError as error:
-                    report(f"{entry.location}: {error}")
-            batch.append(RawThread(title, name, messages))
+        for thread in chosen:
+            messages = _fetched(sources, thread, report)
+            batch.append(RawThread(thread.title, thread.name, messages))
             size += sum(len(raw) for _, raw in messages)
             if size >= BATCH_BYTES:
                 yield Batch(batch)
@@ -79,17 +74,29 @@ def _refuse(problem: str) -> None:
 def _indexed(
     sources: Sources, paths: Iterable[Path], report: Callable[[str], object]
 ) -> Iterator[tuple[Location, dict[str, str]]]:
-    count = 0
     for path in paths:
         try:
-            for count, message in enumerate(sources.index(path), count + 1):  # noqa: B020
-                if count > MAX_MESSAGES:
-                    break
-                yield message
+            yield from sources.index(path)
         except InputError as error:
             report(f"{path}: {error}")
-        if count > MAX_MESSAGES:
-            raise InputError(f"over {MAX_MESSAGES:,} messages; export the mailbox in parts")
+
+
+def _fetched(sources: Sources, thread: Thread, report: Callable[[str], object]) -> list[tuple[str, bytes]]:
+    messages, size = [], 0
+    for entry in thread.entries:
+        try:
+            raw = sources.fetch(entry.location)
+        except InputError as error:
+            report(f"{entry.location}: {error}")
+            continue
+        size += len(raw)
+        if size > MAX_THREAD_BYTES:
+            report(
+                f"{thread.entries[0].location}: its thread holds over {MAX_THREAD_BYTES // 10**6} MB of text"
+            )
+            return []
+        messages.append((str(entry.location), raw))
+    return messages
 
 
 def _matches(thread: Thread, since: float | None, until: float | None, subject: str) -> bool:

@@ -8,6 +8,7 @@ from convsum_lib.readers.mail.layout import RULE, is_prose
 
 _PHRASES = [re.compile(pattern) for pattern in LEGAL_PHRASES]
 _WORDS = [re.compile(pattern) for pattern in LEGAL_WORDS]
+_OPENINGS = _PHRASES + _WORDS[:3]
 _ANY_PHRASE = re.compile("|".join(LEGAL_PHRASES))
 _PERSONAL = re.compile(r"\b(?:i|i'm|i've|my|me|sorry|let's)\b|\?")
 _LEGAL_HEADING = re.compile(
@@ -15,24 +16,26 @@ _LEGAL_HEADING = re.compile(
     re.IGNORECASE,
 )
 _ADDED = re.compile(
-    r"""\W{0,9}(?:
-    you\ (?:received|are\ receiving|'re\ receiving)\ this\ (?:message\ |e-?mail\ )?because\ you
-      \ (?:are\ subscribed|were\ (?:mentioned|assigned)|authored|commented|subscribed|signed\ up|have\ subscribed)
-    | sie\ erhalten\ diese\ nachricht,\ weil | vous\ recevez\ ce\ message,?\ car | has\ recibido\ este\ mensaje\ porque
-    | to\ (?:unsubscribe|stop\ receiving|be\ removed)(?:\ (?:from|or|these|this)\ [^.]{0,99}?)?[,:]?
-      \ (?:please\ |just\ |simply\ )?(?:send|click|e-?mail|mail|visit|go\ to|reply|follow|use\ |write|http|<)
-    | (?:unsubscribe|list\ (?:info|archives?|help)|manage\ your\ subscription)(?:\ ?[:|<]|\ here\b|\W*$)
-    | if\ you\ (?:did\ not\ sign\ up|no\ longer\ wish|do\ not\ wish|don't\ want)\ to\ receive.{0,200}unsubscribe
-    | to\ (?:view\ this\ discussion|post\ to\ this\ group|visit\ your\ group) | for\ additional\ commands,
-    | reply\ to\ this\ email\ directly | groups\.io\ links | yahoo!\ groups\ links | do\ you\ yahoo!
-    | (?:this\ message\ was\ )?sent\ (?:via|to\ you\ by)\ (?:the\ )?\S+\ mailing\ list
-    | get\ your\ free\ download\ of | view\ (?:this\ email\ )?in\ (?:your\ )?browser
-    | (?:please\ )?(?:consider|think\ of)\ the\ environment\ before\ printing
-    | this\ (?:e-?mail|message)\ (?:has\ been|was)\ (?:checked|scanned)\ (?:for\ viruses|by\ .{0,40}(?:virus|security))
-    | non-text\ portions\ of\ this\ message | quoted\ text\ hidden\]
-    | (?:an?\ [\w -]{1,40}\ was\ scrubbed\.\.\.) | alternative\ html\ version\ deleted
-    )""",
-    re.IGNORECASE | re.VERBOSE,
+    r"\W{0,9}(?:you (?:received|are receiving) this (?:message |e-?mail )?because you (?:have |are |were )?"
+    r"(?:subscribed|mentioned|assigned|authored|commented|signed up)"
+    r"|sie erhalten diese nachricht, weil|vous recevez ce message,? car|has recibido este mensaje porque"
+    r"|to (?:unsubscribe|stop receiving|be removed)(?: (?:from|or|these|this) [^.]{0,99}?)?[,:]? "
+    r"(?:please |just |simply )?(?:send|click|e-?mail|mail|visit|go to|reply|follow|use |write|http|<)"
+    r"|(?:unsubscribe|list (?:info|archives?|help)|manage your subscription)(?: ?[:|<]| here\b|\W*$)"
+    r"|if you (?:did not sign up|no longer wish|do not wish|don't want) to receive.{0,200}unsubscribe"
+    r"|you are (?:currently )?subscribed to.{0,200}unsubscribe|for additional commands,"
+    r"|to (?:view this discussion|post to this group|visit your group)|reply to this email directly"
+    r"|(?:groups\.io|yahoo! groups) links|do you yahoo!|get your free download of"
+    r"|(?:this message was )?sent (?:via|to you by) (?:the )?\S+ mailing list"
+    r"|view (?:this email )?in (?:your )?browser"
+    r"|(?:please )?(?:consider|think of) the environment before printing"
+    r"|this (?:e-?mail|message) (?:has been|was) (?:checked|scanned) (?:for|by) .{0,40}(?:virus|security)"
+    r"|an? [\w -]{1,40} was scrubbed\.\.\.|alternative html version deleted"
+    r"|non-text portions of this message|quoted text hidden\])",
+    re.IGNORECASE,
+)
+_SHOWS = re.compile(
+    r"\b(?:word|text|say|read|footer|disclaim|notice|clause|following|this|use)", re.IGNORECASE
 )
 _WARNING = re.compile(
     r"\W{0,3}(?:(?:caution|warning|external(?: e-?mail)?)\W{1,4}this (?:e-?mail|message) (?:\w+ ){1,2}from "
@@ -52,25 +55,27 @@ _NEXT_PART = "-------------- next part --------------"
 def without_notices(lines: list[str]) -> list[str]:
     """The lines without disclaimers, list footers, warnings and notes on removed attachments.
 
-    A notice that follows a colon is one that the writer is showing, and stays.
+    A notice that the writer introduces ("Use this wording:") stays.
     """
     lines = _without_blocks(lines)
-    kept: list[str] = []
-    first, above, after_notice = 0, "", False
+    first, above, after_notice = 0, 0, False
     for index, line in enumerate([*lines, ""]):
         if line and (line[0].isalnum() or not RULE.fullmatch(line)):
             continue
         if paragraph := lines[first:index]:
-            shown = above.endswith(":") and is_prose(above)
-            length = len(paragraph) if shown else _own_lines(paragraph, after_notice)
-            after_notice = length < len(paragraph)
-            if not length and _LEGAL_HEADING.fullmatch(above):
-                del kept[len(kept) - kept[::-1].index(above) - 1 :]
-            kept += paragraph[:length]
-            above = paragraph[-1] if not after_notice else ""
-        kept.append(line)
+            lead = lines[above] if above < first else ""
+            own = len(paragraph) if _shows_notice(lead) else _own_lines(paragraph, after_notice)
+            after_notice = own < len(paragraph)
+            lines[first + own : index] = [""] * (len(paragraph) - own)
+            if not own and _LEGAL_HEADING.fullmatch(lead):
+                lines[above] = ""
+            above = index - 1
         first = index + 1
-    return kept
+    return lines
+
+
+def _shows_notice(line: str) -> bool:
+    return line.endswith(":") and is_prose(line) and bool(_SHOWS.search(line))
 
 
 def _without_blocks(lines: list[str]) -> list[str]:
@@ -86,7 +91,11 @@ def _without_blocks(lines: list[str]) -> list[str]:
             end = index + 1 + "".join(lines[index + 1 : index + 2]).startswith("Hash:")
         elif "ist" in line and _LIST_NAME.fullmatch(line):
             footer = list(takewhile(bool, lines[index : index + 7]))
-            end = index + len(footer) * any(map(_LIST_LINK.search, footer))
+            ruled = index > 0 and lines[index - 1].startswith("____")
+            end = index + len(footer) * (ruled or any(map(_LIST_LINK.search, footer)))
+        elif line.startswith("Microsoft Teams") and any(map(_is_long_rule, lines[max(index - 2, 0) : index])):
+            rules = [n for n, text in enumerate(lines[index : index + 60]) if _is_long_rule(text)]
+            end = index + min(rules, default=0)
         elif index < 6 and _WARNING.match(line):
             end = index + 1
             while end < len(lines) and 55 < len(lines[end - 1]) < 80 and lines[end - 1][-1] not in ".]":
@@ -95,13 +104,17 @@ def _without_blocks(lines: list[str]) -> list[str]:
     return lines
 
 
+def _is_long_rule(line: str) -> bool:
+    return line.startswith("_" * 60)
+
+
 def _own_lines(paragraph: list[str], after_notice: bool) -> int:
     """How many lines of a paragraph come before a notice, which may follow the text without a gap."""
     text = " ".join(paragraph).lower()
     legal = _is_disclaimer(text[-3000:], after_notice)
     for index, line in enumerate(paragraph):
         above = paragraph[index - 1] if index else "."
-        if above[-1] == ":" and is_prose(above):
+        if _shows_notice(above):
             return len(paragraph)
         if above[-1] not in ".!?" and len(above) > 55:
             continue
@@ -110,9 +123,7 @@ def _own_lines(paragraph: list[str], after_notice: bool) -> int:
             return index
         if legal:
             sentence = (line if len(line) < 55 else opening).lower().partition(". ")[0]
-            cued = _LEGAL_HEADING.fullmatch(line) or any(
-                cue.search(sentence) for cue in _PHRASES + _WORDS[:3]
-            )
+            cued = _LEGAL_HEADING.fullmatch(line) or any(cue.search(sentence) for cue in _OPENINGS)
             if (cued or after_notice) and not _PERSONAL.search(sentence):
                 return index
     return len(paragraph)
@@ -123,6 +134,7 @@ def _is_disclaimer(text: str, after_notice: bool) -> bool:
         return False
     phrases = sum(bool(phrase.search(text)) for phrase in _PHRASES)
     words = [bool(word.search(text)) for word in _WORDS]
+    about_itself = words[0] or words[3]  # "this message", or "notify the sender"
     if after_notice:
         return 2 * phrases + sum(words) >= 3
-    return (words[0] or words[3]) and 2 * phrases + sum(words) >= (4 if len(text) < 600 else 7)
+    return about_itself and 2 * phrases + sum(words) >= (4 if len(text) < 600 else 7)

@@ -4,7 +4,7 @@ from email.utils import format_datetime
 
 from convsum_lib.errors import InputError
 
-_MESSAGE_ID, _REFERENCES, _IN_REPLY_TO, _SENDER_NAME = 0x1035, 0x1039, 0x1042, 0x0C1A
+_MESSAGE_ID, _REFERENCES, _IN_REPLY_TO, _SENDER_NAME, _RICH_TEXT = 0x1035, 0x1039, 0x1042, 0x0C1A, 0x1009
 
 
 def msg_to_mime(data: bytes) -> bytes:
@@ -16,6 +16,9 @@ def msg_to_mime(data: bytes) -> bytes:
         text, html = message.body or "", ""
         if not text.strip():
             html = message.html_body or ""
+        only_rich_text = (
+            message.body is None and not html and message.properties.binary_prop_value(_RICH_TEXT)
+        )
         stored = message.properties.str_prop_value
         headers = {
             "From": message.sender or stored(_SENDER_NAME),
@@ -29,6 +32,8 @@ def msg_to_mime(data: bytes) -> bytes:
         original = {name.lower(): value for name, value in message.message_headers.items()}
     except Exception:  # the library lets through whatever a damaged file causes
         raise InputError("not an Outlook message, or a damaged one") from None
+    if only_rich_text:
+        raise InputError("its text is stored only as RTF; save it from Outlook as text")
     lines = [
         f"{name}: {' '.join(str(value).split())}"
         for name in [*headers, "To", "Cc"]

@@ -22,9 +22,10 @@ _PARTICLES = frozenset(
 )
 _NICKNAMES = dict(
     pair.split("=")
-    for pair in """andy=andrew bill=william bob=robert chuck=charles dave=david dick=richard jack=john jim=james
-    joe=joseph kate=katherine kathy=kathleen larry=lawrence liz=elizabeth maggie=margaret mike=michael
-    nick=nicholas rick=richard steve=stephen sue=susan ted=edward tom=thomas tony=anthony""".split()  # noqa: SIM905
+    for pair in """andy=andrew bill=william bob=robert chuck=charles dave=david dick=richard jack=john
+    jim=james joe=joseph kate=katherine kathy=kathleen larry=lawrence liz=elizabeth maggie=margaret
+    mike=michael nick=nicholas rick=richard steve=stephen sue=susan ted=edward tom=thomas
+    tony=anthony""".split()  # noqa: SIM905
 )
 _LONGEST = 300
 

@@ -11,6 +11,8 @@ _WORD = re.compile(r"[^\W_\u3040-\u30ff\u3400-\u9fff]+|[\u3040-\u30ff\u3400-\u9f
 _LINK = re.compile(r"<(?:https?|mailto):[^\s<>]*+>")
 _DISTINCTIVE = 40
 """Two people do not write the same message of this many characters by chance."""
+_LONG_RUN = 10
+"""Nor this many triples of words in a row."""
 
 Run = tuple[str, ...]
 
@@ -58,8 +60,8 @@ class Memory:
 
     def find_source(
         self, sentences: list[str], speaker: str, carrier: Passage
-    ) -> tuple[Turn | None, list[str]]:
-        """The turn that some sentences mostly come from, if any, and those of them that are not in the thread."""
+    ) -> tuple[Turn | None, list[bool]]:
+        """The turn that the sentences mostly come from, if any, and whether each is already known."""
         self._index()
         words = [_words(sentence) for sentence in sentences]
         runs = [_runs(some, 3) or [some] for some in words]
@@ -77,10 +79,10 @@ class Memory:
                 found = shared == size or (shared >= 4 and (shared * 3 >= size or shared * 5 >= len(known)))
             else:
                 unsigned = not speaker or not turn.speaker
-                found = shared >= 0.8 * size and (unsigned or shared >= 12)
+                found = shared >= 0.8 * size and (unsigned or shared >= _LONG_RUN)
             if found:
-                return turn, [sentence for sentence, old in zip(sentences, seen, strict=True) if not old]
-        return None, sentences
+                return turn, seen
+        return None, [len(some) >= _LONG_RUN and all(run in self._by_triple for run in some) for some in runs]
 
     def _index(self) -> None:
         """Index the new texts by their words. A thread that quotes exactly never needs this."""

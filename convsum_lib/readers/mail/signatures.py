@@ -1,37 +1,41 @@
 """Find the signature in what one person wrote."""
 
 import re
+from itertools import takewhile
 from typing import NamedTuple
 
 from convsum_lib.readers.mail.languages import CLOSINGS, SENT_FROM
 from convsum_lib.readers.mail.layout import BULLET, PLAIN_WORD, RULE, is_prose
 from convsum_lib.readers.mail.people import Person, is_name, is_short_for, name_words
 
-_CLOSING = re.compile(rf"(?:{CLOSINGS})(?:[ ,.!，！-]*+|[,.!] ?-? ?(?P<name>\S.*))", re.IGNORECASE)
+_CLOSING = re.compile(rf"(?:{CLOSINGS})(?:[ ,.!，！。-]*+|[,.!] ?-? ?(?P<name>\S.*))", re.IGNORECASE)
 _DEVICE = (
-    r"(?:iphone|ipad|android|ios|blackberry|samsung|galaxy|huawei|pixel|outlook|mail|gmail|proton ?mail|mobile?"
+    r"(?:iphone|ipad|android|ios|blackberry|samsung|galaxy|huawei|pixel|outlook|g?mail|proton ?mail|mobile?"
     r"|(?:smart)?phone|tablet|handheld|device|windows|superhuman|móvil|celular|téléphone|手机)"
+    r"(?: (?:(?-i:[A-Z\d])\w*|for|app|gesendet|secure email)){0,4}"
 )
+_APOLOGY = r"[.,] (?:please )?(?:excuse|pardon|forgive|sorry for) [\w ]{0,30}(?:typos|brevity)"
 _SENT_FROM = re.compile(
-    rf"(?:{SENT_FROM}) ?(?:[\w&®.,-]+ ){{0,5}}{_DEVICE}(?: (?:(?-i:[A-Z\d])\w*|for|app|gesendet|secure email)){{0,4}}"
-    r"(?:[.,] (?:please )?(?:excuse|pardon|forgive|sorry for) [\w ]{0,30}(?:typos|brevity))?\.?(?: ?[<(]\S+[>)])?"
+    rf"(?:{SENT_FROM}) ?(?:[\w&®.,-]+ ){{0,5}}{_DEVICE}(?:{_APOLOGY})?\.?(?: ?[<(]\S+[>)])?"
     r"|(?:iphone|ipad)から送信|나의 iphone에서 보냄",
     re.IGNORECASE,
 )
 _CONTACT = re.compile(r"\d[\d ()./-]{6,20}\d\d|\w@\w|\bwww\.|https?://|\w\.(?:com|org|net|edu)\b")
 _OFFICE = re.compile(
-    r"\b(?:manager|director|president|engineer|officer|counsel|professor|analyst|assistant|head of|ceo|cto|cfo|vp"
-    r"|consultant|coordinator|specialist|founder|partner|inc|ltd|llc|llp|gmbh|corp|university|department)\b",
+    r"\b(?:manager|director|president|engineer|officer|counsel|professor|analyst|assistant|head of|c[eft]o|vp"
+    r"|consultant|coordinator|specialist|founder|partner|inc|ltd|ll[cp]|gmbh|corp|university|department)\b",
     re.IGNORECASE,
 )
 _POINTS_TO_SOMEONE = re.compile(
-    r":$|\b(?:contact|details|address|reach|write to|send it to)\b", re.IGNORECASE
+    r":$|\b(?:contact|details|address|reach|write to|send it to|(?:talk|speak) to|call|ask|try|person|who)\b",
+    re.IGNORECASE,
 )
 _POSTSCRIPT = re.compile(r"(?:p\.? ?)+s\b|btw\b|n\.?b\b", re.IGNORECASE)
 _THANKS = re.compile(
     r"(?:many )?th[ax]|danke|vielen|merci|(?:muchas )?gra[cz]i|obrigad|спасибо|谢谢|감사", re.I
 )
 _DASHED_NAME = re.compile(r"(?:--+ ?|[-~/]|— ?)[^\W\d_]{2,15}")
+_AFTERTHOUGHT = re.compile(r"\b(?:I|we|also|oh|and,|by the way|forgot)\b|\?", re.IGNORECASE)
 _AFTER_NAME = re.compile(r" ?[|(<]|, | - ")
 _MOST_LINES = 15
 
@@ -78,21 +82,26 @@ class _Text(NamedTuple):
             return place
         if closing := _CLOSING.fullmatch(line):
             return self._after_closing(place, closing["name"])
-        return self._after_name(place, finished or is_prose(above))
+        after_list = place > 1 and self.apart[place] and not self.apart[place - 1]
+        return self._after_name(place, finished or after_list or is_prose(above))
 
     def _after_dashes(self, place: int) -> int:
-        below = self.lines[place + 1 : place + 2 + _MOST_LINES]
-        length = next((n for n, line in enumerate(below) if _POSTSCRIPT.match(line)), len(below))
-        if not length or (length <= _MOST_LINES and self.lines[place] == "-- "):
-            return place + 1 + length
-        # Without its space, the line may be a writer's divider.
-        first = below[0]
+        below = list(takewhile(lambda line: not _POSTSCRIPT.match(line), self.lines[place + 1 : place + 20]))
+        if not below:
+            return place + 1
+        # The line may be a writer's divider, above all without its space.
+        first, own = below[0], self._is_author(below[0])
+        prose = sum(len(line) for line in below if is_prose(line))
+        if not own and (prose > 160 or (place and self.lines[place - 1].endswith(":"))):
+            return place
+        if self.lines[place] == "-- " and len(below) <= _MOST_LINES and prose <= 300:
+            return place + 1 + len(below)
         slogan = len(below) == 1 and len(first) < 40 and first[-1] not in ".?!"
         if (is_prose(first) and not slogan) or _opens_text(first):
             return place
-        end = self._details_end(place + 2)
+        end = self._details_end(place + 2, certain=own)
         contact = any(map(_CONTACT.search, self.lines[place:end]))
-        return end if end == len(self.lines) or contact or self._is_author(first) else place
+        return end if own or contact or end == len(self.lines) else place
 
     def _after_closing(self, place: int, name: str | None) -> int:
         line, last = self.lines[place], place + 1 == len(self.lines)
@@ -106,9 +115,8 @@ class _Text(NamedTuple):
         if line.endswith(",") or not _THANKS.match(line):
             signed = _is_signed(name) or (to_the_end and name.isalpha())
         else:  # "Thanks." may be followed by anything
-            signed = (
-                _is_signed(name) and to_the_end and name[-1] != "." and (end > place + 2 or not self.author)
-            )
+            backed = end > place + 2 or not self.author
+            signed = _is_signed(name) and to_the_end and name[-1] != "." and backed
         return end if signed or self._is_author(name) else place
 
     def _after_name(self, place: int, after_sentence: bool) -> int:
@@ -118,7 +126,7 @@ class _Text(NamedTuple):
         if last and place and after_sentence and _DASHED_NAME.fullmatch(line):
             return place + 1
         own = self._is_author(line)
-        if not own and (self.author or len(self.lines) - place > _MOST_LINES or not is_name(line)):
+        if not own and (len(self.lines) - place > _MOST_LINES or not is_name(line)):
             return place
         end = self._details_end(place + 1)
         details = self.lines[place + 1 : end] + line.split("|")[1:]
@@ -129,24 +137,23 @@ class _Text(NamedTuple):
             )
             again = bool(details) and self._is_author(details[0])
             return end if contact or office or again or (alone and place and after_sentence) else place
-        introduced = not place or _POINTS_TO_SOMEONE.search(self.lines[place - 1])
-        return (
-            end
-            if contact and office and after_sentence and end == len(self.lines) and not introduced
-            else place
-        )
+        above = self.lines[place - 1] if place else ":"
+        introduced = _POINTS_TO_SOMEONE.search(above) or line.partition(" ")[0] in above
+        card = contact and office and end == len(self.lines)
+        return end if card and after_sentence and not introduced else place
 
-    def _details_end(self, place: int) -> int:
-        """The end of the posts, addresses and numbers under a name."""
+    def _details_end(self, place: int, certain: bool = False) -> int:
+        """The end of the posts, addresses and numbers under a name, and of a slogan if ``certain``."""
         end = place
         for index in range(place, min(place + _MOST_LINES, len(self.lines))):
             line = self.lines[index]
             attached = index == end and not self.apart[index]
-            if not (_is_detail(line) or (attached and len(line) < 60 and not is_prose(line))) or _opens_text(
-                line
-            ):
+            fits = (certain and not _AFTERTHOUGHT.search(line)) or (len(line) < 60 and not is_prose(line))
+            if not (_is_detail(line) or (attached and fits)) or _opens_text(line):
                 break
-            if attached or _CONTACT.search(line) or _OFFICE.search(line):
+            contact = bool(_CONTACT.search(line))
+            certain |= contact
+            if attached or contact or _OFFICE.search(line):
                 end = index + 1
         return end
 

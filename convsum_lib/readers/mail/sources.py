@@ -53,7 +53,7 @@ class Location(NamedTuple):
 
 
 def is_mail(path: Path) -> bool:
-    """Whether a file is a message or a mailbox, by its name or else its first bytes. A pasted thread is not."""
+    """Whether a file is a message or a mailbox, by its name or first bytes. A pasted thread is not."""
     if not path.is_file():
         return False
     if path.suffix.lower() in _SUFFIXES or _in_maildir(path):
@@ -188,7 +188,8 @@ def _mbox_spans(file: IO[bytes]) -> Iterator[tuple[int, int, bytes]]:
     start, head = 0, b""
     for line in lines:
         if line[:5] == b"From " and _SEPARATOR.match(line):
-            offset, block = file.tell(), []
+            offset = file.tell()
+            block: list[bytes] = []
             for field in lines:
                 if not field.strip() or not (block or _FIELD.match(field)) or len(block) > 2000:
                     break

@@ -8,10 +8,12 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import NamedTuple
 
+from convsum_lib.errors import InputError
 from convsum_lib.readers.mail.headers import read_subject, sent_at
 from convsum_lib.readers.mail.sources import Location
 from convsum_lib.readers.mail.tables import NO_SUBJECT
 
+MAX_MESSAGES = 2_000_000
 _DAY = 86_400
 REPLY_DAYS = 90
 """A "Re:" with no references joins a thread with its subject that was last written to within this time."""
@@ -47,8 +49,11 @@ def find_threads(messages: Iterable[tuple[Location, dict[str, str]]]) -> list[Th
 
     A thread's name depends only on older mail, so it stays the same as the mailbox grows.
     """
-    ids, entries, order = _Ids(), [], 0.0
+    ids, order = _Ids(), 0.0
+    entries: list[Entry] = []
     for location, headers in messages:
+        if len(entries) == MAX_MESSAGES:
+            raise InputError(f"{location.path}: over {MAX_MESSAGES:,} messages; export the mailbox in parts")
         moment = sent_at(headers)
         order = moment.timestamp() if moment else order
         own = ids.number(headers.get("message-id", "").strip("<> "))

@@ -68,54 +68,55 @@ class _Thread:
         self.said: set[str] = set()
 
     def add_message(self, message: Passage) -> Turn:
-        speaker, text = self.directory.speaker(message.author), message.text()
-        key = (speaker, message.sent, text)
+        speaker, sentences = self.directory.speaker(message.author), _sentences(message)
+        key = (speaker, message.sent or message, *sentences)
         if key not in self.filed:  # a mailbox may hold a message twice
             turn = self.filed[key] = Turn(speaker, message.sent, message, whole=True)
-            sentences = _sentences(message)
             turn.sentences = [(sentence, sentence in self.said) for sentence in sentences]
             self.said.update(sentence for sentence in sentences if len(sentence) > _UNMISTAKABLE)
-            self.memory.add(turn, text)
+            self.memory.add(turn, message.text())
         return self.filed[key]
 
     def add_history(self, message: Passage, own: Turn, history: list[tuple[Passage, Passage]]) -> None:
-        turns: dict[Passage, Turn] = {}
+        turns = {message: own}
         finders: dict[Turn, Passage] = {}  # the new turns, with the passages that brought them
-        # Oldest first, and the signed before the unsigned, so that shared text goes to its first author.
-        for passage, _ in sorted(reversed(history), key=lambda pair: not any(pair[0].author)):
+        answers: dict[Passage, list[str]] = {}
+        oldest_first = [passage for passage, _ in reversed(history)]
+        # The signed go before the unsigned, so that text which both hold gets its author.
+        for passage in sorted(oldest_first, key=lambda passage: not any(passage.author)):
             speaker = self.directory.speaker(passage.author)
-            turn = self.memory.find_copy(passage.text(), speaker, message) or self._merge(
-                passage, speaker, own
-            )
-            if turn.carrier is message and not turn.whole and turn not in finders:
-                finders[turn] = passage
-            elif speaker and not turn.speaker:  # this time it is quoted with its author
+            turn = self.memory.find_copy(passage.text(), speaker, message)
+            if turn is None:
+                turn, answers[passage] = self._merge(passage, speaker, message)
+            if turn.carrier is message and not turn.whole:
+                finders.setdefault(turn, passage)
+            if speaker and not turn.speaker:  # this time it is quoted with its author
                 turn.speaker, turn.sent = speaker, turn.sent or passage.sent
-                turn.sentences = [(sentence, False) for sentence, _ in turn.sentences]
             turns[passage] = turn
 
         anchors = {message: own}
         for passage, outer in history:
             turn = turns[passage]
+            turns[outer].sentences += [(sentence, False) for sentence in answers.get(passage, [])]
             new = finders.get(turn) is passage
             if new:
                 anchors[outer].earlier.append(turn)
             # A new turn is only ever put before one that already has its place.
             anchors[passage] = turn if new or turn.carrier is not message else anchors[outer]
 
-    def _merge(self, passage: Passage, speaker: str, own: Turn) -> Turn:
-        """The turn of a passage that is no exact copy, with the passage's unseen sentences added."""
+    def _merge(self, passage: Passage, speaker: str, message: Passage) -> tuple[Turn, list[str]]:
+        """The turn of a passage that is no exact copy, and the answers that were typed into the passage."""
         sentences = _sentences(passage)
-        source, unseen = self.memory.find_source(sentences, speaker, own.carrier)
-        if source is None:
-            source = Turn(speaker, passage.sent, own.carrier, whole=False)
-        if not source.whole:
-            source.sentences += [
-                (text, passage.marked and not (speaker or source.speaker)) for text in unseen
-            ]
-        elif passage.marked:
-            source.sentences += [(text, True) for text in unseen]
-        else:  # answers typed into the quoted message
-            own.sentences += [(text, False) for text in unseen]
+        source, seen = self.memory.find_source(sentences, speaker, message)
+        source = source or Turn(speaker, passage.sent, message, whole=False)
         self.memory.add(source, passage.text())
-        return source
+        # Under > marks, what was added at either end is more likely a server's than the replier's.
+        old = [place for place, known in enumerate(seen) if known] or [0]
+        typed = range(old[0], old[-1]) if passage.marked else range(len(seen))
+        answers = []
+        for place, sentence in enumerate(sentences):
+            if not seen[place] and source.whole and place in typed:
+                answers.append(sentence)
+            elif not seen[place]:
+                source.sentences.append((sentence, source.whole))
+        return source, answers

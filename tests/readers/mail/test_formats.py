@@ -1,5 +1,6 @@
 """Bodies, encodings and files as clients save them."""
 
+import base64
 import codecs
 import gzip
 import struct
@@ -11,8 +12,14 @@ from convsum_lib.errors import InputError
 from convsum_lib.readers.mail import is_mail, read_mail, sources, split_message
 
 EXCHANGE = [("Ann Lee", "Can we ship on Friday?"), ("Bob Ray", "Yes, café & all.")]
-WROTE = "On Tue, Apr 2, 2024 at 6:26 PM Ann Lee &lt;<a href='mailto:ann@example.org'>ann@example.org</a>&gt; wrote:"
-HEAD = "From: Bob Ray <bob@example.org>\nDate: Wed, 03 Apr 2024 09:00:00 +0200\nSubject: Re: Launch\nMessage-ID: <b@x>\n"
+WROTE = (
+    "On Tue, Apr 2, 2024 at 6:26 PM Ann Lee &lt;<a href='mailto:ann@example.org'>ann@example.org</a>"
+    "&gt; wrote:"
+)
+HEAD = (
+    "From: Bob Ray <bob@example.org>\nDate: Wed, 03 Apr 2024 09:00:00 +0200\nSubject: Re: Launch\n"
+    "Message-ID: <b@x>\n"
+)
 BODY = "Yes, café & all.\n\nAnn Lee wrote:\n> Can we ship on Friday?\n"
 
 
@@ -23,15 +30,23 @@ def read(path):
 @pytest.mark.parametrize(
     "html",
     [
-        f"<div>Yes, caf&eacute;\n&amp; all.<div class='gmail_signature'>Bob at Acme</div></div><br><div>{WROTE}<br></div>"
+        "<div>Yes, caf&eacute;\n&amp; all.<div class='gmail_signature'>Bob at Acme</div></div><br>"
+        f"<div>{WROTE}<br></div>"
         "<blockquote class='gmail_quote'><div>Can we <b>ship</b> on Friday?</div></blockquote>",
-        f"<body>Yes, café &amp; all.<div><br><blockquote type='cite'><div>{WROTE}</div><br><div>Can we ship on Friday?",
-        "<head><title>Hi</title><style>p {margin: 0}</style></head><!--[if mso]>x<![endif]--><p class=MsoNormal>Yes, "
-        "café &amp; all.<o:p></o:p></p><p class=MsoNormal>&nbsp;</p><hr><div><b>From:</b> Ann Lee<br><b>Sent:</b> "
-        "Tuesday, April 2, 2024 6:26 PM<br><b>Subject:</b> Launch</div><div>&nbsp;</div><p>Can we ship on Friday?</p>",
-        "<p>Yes, café &amp; all.</p>-------- Forwarded Message --------<table><tr><th>Subject: </th><td>Launch</td></tr>"
-        "<tr><th>From: </th><td>Ann Lee &lt;ann@example.org&gt;</td></tr></table><br><pre>Can we ship on Friday?</pre>",
-        f"<span style='display:none'>Preview</span><script>alert(1)</script>{WROTE}<blockquote>Can we ship on Friday?"
+        f"<body>Yes, café &amp; all.<div><br><blockquote type='cite'><div>{WROTE}</div><br><div>"
+        "Can we ship on Friday?",
+        "<head><title>Hi</title><style>p {margin: 0}</style></head><!--[if mso]>x<![endif]-->"
+        "<p class=MsoNormal>Yes, "
+        "café &amp; all.<o:p></o:p></p><p class=MsoNormal>&nbsp;</p><hr><div><b>From:</b> Ann Lee<br>"
+        "<b>Sent:</b> "
+        "Tuesday, April 2, 2024 6:26 PM<br><b>Subject:</b> Launch</div><div>&nbsp;</div><p>"
+        "Can we ship on Friday?</p>",
+        "<p>Yes, café &amp; all.</p>-------- Forwarded Message --------<table><tr><th>Subject: </th>"
+        "<td>Launch</td></tr>"
+        "<tr><th>From: </th><td>Ann Lee &lt;ann@example.org&gt;</td></tr></table><br><pre>"
+        "Can we ship on Friday?</pre>",
+        f"<span style='display:none'>Preview</span><script>alert(1)</script>{WROTE}<blockquote>"
+        "Can we ship on Friday?"
         "</blockquote><blockquote style='margin:0 0 0 40px;border:none'>Yes, café &amp; all.</blockquote>",
         "<div>" * 3000 + f"Yes, café &amp; all.<br>{WROTE}<blockquote>Can we ship on Friday?",
     ],
@@ -42,7 +57,8 @@ def test_html_only(html, said):
 
 
 def test_html_lists_and_tables_keep_their_items_apart(said):
-    html = "<p>Costs:</p><ul><li><p>rent</p><li>power</ul><table><tr><td>May<td>40<tr><td>June<td>50</table>a &lt; b"
+    html = "<p>Costs:</p><ul><li><p>rent</p><li>power</ul>"
+    html += "<table><tr><td>May<td>40<tr><td>June<td>50</table>a &lt; b"
     assert said(html, subtype="html") == [("Bob Ray", "Costs: | rent | power | May 40 | June 50 | a < b")]
 
 
@@ -106,6 +122,22 @@ def test_files_saved_in_other_ways(start, save, tmp_path, turns):
     path.write_bytes(save(f"{start}{HEAD}\n{BODY}"))
     assert is_mail(path)
     assert turns(read(path)) == EXCHANGE
+
+
+def test_an_attached_message_in_base64(turns):
+    inner = base64.encodebytes(b"From: Ann Lee <ann@example.org>\n\nCan we ship on Friday?").decode()
+    raw = (
+        f"{HEAD}Content-Type: multipart/mixed; boundary=b\n\n--b\n\nYes, café & all.\n--b\n"
+        f"Content-Type: message/rfc822\nContent-Transfer-Encoding: base64\n\n{inner}--b--\n"
+    )
+    assert turns(split_message(raw.encode(), "thread")) == EXCHANGE
+
+
+@pytest.mark.parametrize("plain", ["", "Your client cannot show HTML."])
+def test_html_is_read_when_the_plain_part_only_points_to_it(plain, message):
+    mail = message(plain)
+    mail.add_alternative("<p>The real text.</p>", subtype="html")
+    assert split_message(bytes(mail), "thread").text.tolist() == ["The real text."]
 
 
 def test_apple_mails_own_file(tmp_path, turns):

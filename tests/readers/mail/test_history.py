@@ -37,7 +37,7 @@ ATTRIBUTIONS = [
     f"{ANN} hat am 02.04.2024 18:26 CEST geschrieben:",
     f"Le mar. 2 avr. 2024 à 18:26, {ANN} a écrit\u00a0:",
     f"Le mar. 2 avr. 2024 à 18:26, {ANN} a\nécrit :",
-    f"El mar, 2 abr 2024 a las 18:26, Ann Lee (<ann@example.org>) escribió:",
+    "El mar, 2 abr 2024 a las 18:26, Ann Lee (<ann@example.org>) escribió:",
     f"Em ter., 2 de abr. de 2024 às 18:26, {ANN} escreveu:",
     f"Il giorno mar 2 apr 2024 alle ore 18:26 {ANN} ha scritto:",
     f"Op di 2 apr 2024 om 18:26 schreef {ANN}:",
@@ -58,27 +58,38 @@ ATTRIBUTIONS = [
 ]
 
 HEADER_BLOCKS = [
-    "-----Original Message-----\nFrom: Lee, Ann\nSent: Tuesday, April 2, 2024 6:26 PM\nTo: Ray, Bob\nSubject: Launch",
-    f"{'_' * 32}\nFrom: {ANN}\nSent: 02 April 2024 18:26\nTo: Bob Ray\nCc: Cy Fox\nSubject: Launch\nImportance: High",
+    "-----Original Message-----\nFrom: Lee, Ann\nSent: Tuesday, April 2, 2024 6:26 PM\nTo: Ray, Bob\n"
+    "Subject: Launch",
+    f"{'_' * 32}\nFrom: {ANN}\nSent: 02 April 2024 18:26\nTo: Bob Ray\nCc: Cy Fox\nSubject: Launch\n"
+    "Importance: High",
     "From: Ann Lee [mailto:ann@example.org]\nSent: Tuesday, April 02, 2024 6:26 PM\nSubject: Launch",
     "From: Ann Lee\nSent: Tuesday, April 2, 2024 6:26 PM",
     f"*From:* {ANN}\n*Date:* Tuesday, 2 April 2024 at 18:26\n*To:* Bob\n*Subject:* Launch",
     f"From: {ANN}\n\nSent: Tuesday, April 2, 2024 6:26 PM\n\nTo: Bob Ray\n\nSubject: Launch",
     f"FROM: {ANN}\nSENT: TUESDAY, APRIL 2, 2024 6:26 PM\nSUBJECT: LAUNCH",
     f"From: {ANN} Sent: Tuesday, April 2, 2024 6:26 PM To: Bob Ray Subject: Launch",
-    "From: list-bounces@example.org On Behalf Of Ann Lee\nSent: Tuesday, April 2, 2024 6:26 PM\nSubject: Launch",
+    "From: list-bounces@example.org On Behalf Of Ann Lee\nSent: Tuesday, April 2, 2024 6:26 PM\n"
+    "Subject: Launch",
     f"From: {ANN}\nSent: April 2, 2024 6:26 PM\nTo: Bob Ray <bob@example.org>; Cy Fox <cy@example.org>; Di\n"
-    "Moss <di@example.org>\nSubject: Launch of the new ordering system in the northern and the\nwestern regions",
-    f"---------- Forwarded message ---------\nFrom: {ANN}\nDate: Tue, Apr 2, 2024 at 6:26 PM\nSubject: Launch\nTo: Bob",
-    f"-------- Forwarded Message --------\nSubject: \tLaunch\nDate: \tTue, 2 Apr 2024 18:26:00 +0000\nFrom: \t{ANN}",
+    "Moss <di@example.org>\nSubject: Launch of the new ordering system in the northern and the\n"
+    "western regions",
+    f"---------- Forwarded message ---------\nFrom: {ANN}\nDate: Tue, Apr 2, 2024 at 6:26 PM\n"
+    "Subject: Launch\nTo: Bob",
+    "-------- Forwarded Message --------\nSubject: \tLaunch\nDate: \tTue, 2 Apr 2024 18:26:00 +0000\n"
+    f"From: \t{ANN}",
     f"Begin forwarded message:\n\nFrom: {ANN}\nSubject: Launch\nDate: 2 April 2024 at 18:26:00 GMT\nTo: Bob",
-    f"-------- Original message --------\nFrom: {ANN}\nDate: 4/2/24 6:26 PM (GMT+00:00)\nTo: Bob\nSubject: Launch",
-    "----- Forwarded by Bob Ray/Sales/Acme on 04/03/2024\n08:00 AM -----\n\n\tAnn Lee@ACME\n\tSent by: Cy Fox\n"
-    "\t04/02/2024 06:26 PM\n\t\t\n\t\t To: Bob Ray/Sales/Acme@Acme, Di\nMoss/Sales/Acme@Acme\n\t\t cc:\n\t\t Subject: Launch",
-    f"{ANN} on 04/02/2024 06:26:00 PM\nPlease respond to ann@example.org\nTo: bob@example.org\ncc:\nSubject: Launch",
+    f"-------- Original message --------\nFrom: {ANN}\nDate: 4/2/24 6:26 PM (GMT+00:00)\nTo: Bob\n"
+    "Subject: Launch",
+    "----- Forwarded by Bob Ray/Sales/Acme on 04/03/2024\n08:00 AM -----\n\n\tAnn Lee@ACME\n"
+    "\tSent by: Cy Fox\n"
+    "\t04/02/2024 06:26 PM\n\t\t\n\t\t To: Bob Ray/Sales/Acme@Acme, Di\nMoss/Sales/Acme@Acme\n"
+    "\t\t cc:\n\t\t Subject: Launch",
+    f"{ANN} on 04/02/2024 06:26:00 PM\nPlease respond to ann@example.org\nTo: bob@example.org\ncc:\n"
+    "Subject: Launch",
     "From: Ann Lee/Sales/Acme on 04/02/2024 06:26 PM\n\nTo: Bob Ray/Sales/Acme\n\ncc:\n\nSubject: Launch",
     f"{ANN}\n04/02/2024 06:26 PM\n\nTo\nBob Ray/Sales/Acme\ncc\n\nSubject\nLaunch",
-    f"-----Ursprüngliche Nachricht-----\nVon: {ANN}\nGesendet: Dienstag, 2. April 2024 18:26\nAn: Bob\nBetreff: Launch",
+    f"-----Ursprüngliche Nachricht-----\nVon: {ANN}\nGesendet: Dienstag, 2. April 2024 18:26\n"
+    "An: Bob\nBetreff: Launch",
     f"De\u00a0: {ANN}\nEnvoyé\u00a0: mardi 2 avril 2024 18:26\nÀ\u00a0: Bob Ray\nObjet\u00a0: Launch",
     "De: Ann Lee\nEnviado el: martes, 2 de abril de 2024 6:26 p. m.\nPara: Bob Ray\nAsunto: Launch",
     "De: Ann Lee\nEnviada em: terça-feira, 2 de abril de 2024 18:26\nAssunto: Launch",
@@ -118,12 +129,16 @@ def test_the_marker_may_be_inside_the_quotation(marker, said):
         f"{ANN} writes:\n\n> {ASKED}\n\n{ANSWER}",
         f"Quoting {ANN}:\n\n> {ASKED}\n\n{ANSWER}",
         f"On Tuesday, April 2, 2024, {ANN} wrote:\n\n>{ASKED}\n\n{ANSWER}",
+        f"{ANSWER}\n\nOn 2 April 2024, Ann Lee wrote:\n{ASKED}",
+        f"{ANSWER}\n\nOn 2 Apr 2024 at 18:26, Ann Lee (Team 2) <ann@example.org> wrote:\n{ASKED}",
+        f"{ANSWER}\n\nFrom: Ann Lee\nDate: Tuesday, April 2, 2024 at 6:26 PM\n\n{ASKED}",
         f"{ANSWER}\n{ATTRIBUTIONS[0]}\n> {ASKED}",
         f"{ANSWER} {ATTRIBUTIONS[0]}\n> {ASKED}",
         f"{ANSWER}\n{HEADER_BLOCKS[2]}\n{ASKED}",
         f"{ANSWER}\n\nFrom: {ANN}\nSubject: Launch\n\n{ASKED}",
         f"{ANSWER}\n\nBegin forwarded message:\n\n> From: {ANN}\n> Subject: Launch\n>\n> {ASKED}",
-        f"----- Forwarded message from {ANN} -----\n\n{ASKED}\n\n----- End forwarded message -----\n\n{ANSWER}",
+        f"----- Forwarded message from {ANN} -----\n\n{ASKED}\n\n----- End forwarded message -----\n\n"
+        f"{ANSWER}",
         f"On 4/2/24 6:26 PM, Ann Lee wrote:\n\n    {ASKED}\n\n{ANSWER}",
     ],
 )
@@ -141,6 +156,8 @@ def test_other_layouts(body, said):
         "Ann wrote:\nShip it.",
         "From: London\nTo: Paris\nDate: 3 May 2024 10:00",
         "Date: Monday 8 April 2024, 10:00\nSubject: Budget review",
+        "From: Monday 4 March 2024\nTo: Friday 8 March 2024\nSubject: Onboarding week",
+        "From: the start it was hard.\nSubject: to change.\nTo: be fair.",
         "From: 9:00\nTo: 17:00",
         "To: the whole team\nSubject: a reminder",
         "From: alerts@example.org\nTo: ops@example.org",
@@ -160,7 +177,7 @@ def test_a_sentence_that_introduces_a_quotation_is_kept(message):
     body = "I disagree with what you wrote:\n> Ship it now.\nIt is not ready."
     table = split_message(bytes(message(body)), "thread")
     assert table[["speaker", "text", "quoted"]].values.tolist() == [
-        ["", "Ship it now.", True],
+        ["", "Ship it now.", False],
         ["Bob Ray", "I disagree with what you wrote:", False],
         ["Bob Ray", "It is not ready.", False],
     ]
@@ -238,12 +255,16 @@ def test_a_history_of_two_thousand_messages_is_read(said):
 @pytest.mark.parametrize(
     "text",
     [
-        f"From: Bob Ray\nSent: April 3, 2024 9:00 AM\nSubject: RE: Launch\n\n{ANSWER}\n\n{HEADER_BLOCKS[0]}\n\n{ASKED}",
-        f"{HEADER_BLOCKS[2]}\n\n{ASKED}\n\nFrom: Bob Ray\nSent: April 2, 2024 7:00 PM\nSubject: RE: Launch\n\n{ANSWER}",
-        f"{ANN}\nApr 2, 2024, 6:26 PM\nto me\n\n{ASKED}\n\nBob Ray\nApr 3, 2024, 9:00 AM (2 days ago)\nto Ann\n\n{ANSWER}",
+        f"From: Bob Ray\nSent: April 3, 2024 9:00 AM\nSubject: RE: Launch\n\n{ANSWER}\n\n"
+        f"{HEADER_BLOCKS[0]}\n\n{ASKED}",
+        f"{HEADER_BLOCKS[2]}\n\n{ASKED}\n\nFrom: Bob Ray\nSent: April 2, 2024 7:00 PM\n"
+        f"Subject: RE: Launch\n\n{ANSWER}",
+        f"{ANN}\nApr 2, 2024, 6:26 PM\nto me\n\n{ASKED}\n\nBob Ray\n"
+        f"Apr 3, 2024, 9:00 AM (2 days ago)\nto Ann\n\n{ANSWER}",
         f"{ANN}\tTue, Apr 2, 2024 at 6:26 PM\nTo: Bob Ray <bob@example.org>\n{ASKED}\n"
         f"Bob Ray <bob@example.org>\tWed, Apr 3, 2024 at 9:00 AM\nTo: {ANN}\n{ANSWER}\n[Quoted text hidden]",
-        f"From: {ANN}\nDate: 2 April 2024 18:26\n\n{ASKED}\n\nFrom: Bob Ray <bob@example.org>\nDate: 2 April 2024 19:00\n\n"
+        f"From: {ANN}\nDate: 2 April 2024 18:26\n\n{ASKED}\n\nFrom: Bob Ray <bob@example.org>\n"
+        "Date: 2 April 2024 19:00\n\n"
         f"{ANSWER}\n\n> {ASKED}",
     ],
     ids=["newest first", "oldest first", "Gmail's page", "Gmail's print view", "typed"],

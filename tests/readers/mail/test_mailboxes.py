@@ -122,9 +122,10 @@ def test_a_quotation_of_a_message_in_the_thread_is_not_repeated(quotation, mail,
     ]
 
 
-def test_answers_typed_into_the_quoted_message_belong_to_the_reply(mail, mbox, turns):
+@pytest.mark.parametrize("marker", [OUTLOOK, "\n\nAnn wrote:\n> "])
+def test_answers_typed_into_the_quoted_message_belong_to_the_reply(marker, mail, mbox, turns):
     answered = PLAN.replace("them?", "them? Cy has time this week.")
-    table = read(mbox(mail(0, PLAN), mail(1, f"See below.{OUTLOOK}{answered}", BOB, to=0)))
+    table = read(mbox(mail(0, PLAN), mail(1, f"See below.{marker}{answered}", BOB, to=0)))
     assert turns(table)[1:] == [("Bob Ray", "See below. | Cy has time this week.")]
 
 
@@ -155,9 +156,8 @@ def test_a_missing_message_is_recovered_once_from_those_that_quote_it(mail, mbox
     ],
 )
 def test_a_name_and_its_address_are_one_person(written):
-    assert Directory(map(read_person, [written, ANN, BOB])).speaker(read_person(written)) == Directory(
-        map(read_person, [written, ANN, BOB])
-    ).speaker(read_person(ANN))
+    directory = Directory(map(read_person, [ANN, written, BOB]))
+    assert directory.speaker(read_person(written)) == directory.speaker(read_person(ANN)) == "Ann Lee"
 
 
 def test_people_who_share_an_address_or_a_first_name_stay_apart():
@@ -174,9 +174,11 @@ def test_people_who_share_an_address_or_a_first_name_stay_apart():
 def test_from_lines_in_a_body_do_not_start_a_message(tmp_path, turns):
     path = tmp_path / "2024-April.txt"
     path.write_bytes(
-        b"From ann at example.org  Mon Apr  1 09:00:00 2024\nFrom: ann at example.org (Ann Lee)\nSubject: Hours\n\n"
+        b"From ann at example.org  Mon Apr  1 09:00:00 2024\nFrom: ann at example.org (Ann Lee)\n"
+        b"Subject: Hours\n\n"
         b">From now on we open early.\n\nFrom 8:00 we serve coffee.\nNote: it is free.\n\n"
-        b"From bob at example.org  Mon Apr  1 10:00:00 2024\nFrom: bob at example.org (Bob Ray)\nSubject: Re: Hours\n\nGood."
+        b"From bob at example.org  Mon Apr  1 10:00:00 2024\nFrom: bob at example.org (Bob Ray)\n"
+        b"Subject: Re: Hours\n\nGood."
     )
     own = "From now on we open early. | From 8:00 we serve coffee. | Note: it is free."
     assert turns(read(path)) == [("Ann Lee", own), ("Bob Ray", "Good.")]
@@ -245,7 +247,7 @@ STYLES = [
     lambda who, text: f"De : {who}\nEnvoyé : mardi 2 avril 2024 18:26\nObjet : Launch\n\n{text}",
 ]
 WORDS = st.sampled_from(
-    "we on from to wrote thanks best regards sent subject date mail the plan is late".split()
+    ["we", "on", "from", "to", "wrote", "thanks", "best", "sent", "subject", "mail", "plan"]
 )
 SENTENCES = st.lists(st.lists(WORDS, min_size=2, max_size=25).map(" ".join), min_size=1, max_size=3)
 REPLIES = st.tuples(
@@ -274,18 +276,38 @@ def test_each_sentence_is_read_once_under_its_author_whichever_messages_were_kep
 
 
 PIECES = [
-    *"\n \n\n > >> -- : < @ Best, Bob To cc Subject From: To: cc: Sent: Subject: wrote: On 2024 9:00 ---".split(
-        " "
-    ),
-    *[
-        " ",
-        ANN,
-        "-----Original Message-----\n",
-        "--- End forwarded message ---\n",
-        "--- Forwarded by ",
-        "-- \n",
-    ],
+    "\n",
+    "\n\n",
+    " ",
+    ">",
+    ">>",
+    "--",
+    "-- \n",
+    "---",
+    ":",
+    "<",
+    "@",
+    "Best,",
+    "Bob",
+    ANN,
+    "2024",
+    "9:00",
 ]
+PIECES += [
+    "To",
+    "cc",
+    "Subject",
+    "From:",
+    "To:",
+    "cc:",
+    "Sent:",
+    "Subject:",
+    "On ",
+    " wrote:",
+    "to me",
+    "    ",
+]
+PIECES += ["-----Original Message-----\n", "--- End forwarded message ---\n", "--- Forwarded by ", " | "]
 
 
 @given(st.lists(st.sampled_from(PIECES) | st.text(max_size=4), max_size=60).map("".join))

@@ -16,6 +16,11 @@ DISCLAIMER = (
         "--\nBob Ray | Acme\nhttps://example.org",
         "Bob",
         "-Bobby",
+        '--\nBob Ray\n"Measure twice and cut once." - my grandmother',
+        "Thanks,\nBob Ray\nPhone: (555) 010-0199\nBuilding a better tomorrow, together.",
+        "Cy Fox\nSales Director, Acme Inc.\nTel: 555-010-0199",
+        "よろしくお願いします。\n山田太郎\n株式会社サンプル 営業部\nTEL: 03-0000-0000",
+        f"{'_' * 80}\nMicrosoft Teams meeting\nJoin on your computer\nMeeting ID: 123 456\n{'_' * 80}",
         "BR",
         "Best,\nBob",
         "Cheers, Rob",
@@ -48,12 +53,15 @@ DISCLAIMER = (
         "Ce message est confidentiel. Si vous n'en êtes pas le destinataire, merci de le détruire.",
         "Please consider the environment before printing this email.",
         f"{'_' * 47}\nDev mailing list\ndev@example.org\nhttps://example.org/mailman/listinfo/dev",
-        f"{'_' * 47}\nDev mailing list -- dev@example.org\nTo unsubscribe send an email to dev-leave@example.org\n"
+        f"{'_' * 47}\nDev mailing list -- dev@example.org\n"
+        "To unsubscribe send an email to dev-leave@example.org\n"
         "https://example.org/lists/dev\nMember address: bob@example.org",
         '-- \nYou received this message because you are subscribed to the Google Groups "dev" group.\n'
         "To unsubscribe from this group, send an email to dev+unsubscribe@example.org.",
-        f"{'-' * 69}\nTo unsubscribe, e-mail: dev-unsubscribe@example.org\nFor additional commands, e-mail: help@example.org",
-        "-------------- next part --------------\nA non-text attachment was scrubbed...\nName: a.pdf\nSize: 9 bytes",
+        f"{'-' * 69}\nTo unsubscribe, e-mail: dev-unsubscribe@example.org\n"
+        "For additional commands, e-mail: help@example.org",
+        "-------------- next part --------------\nA non-text attachment was scrubbed...\n"
+        "Name: a.pdf\nSize: 9 bytes",
         "-----BEGIN PGP SIGNATURE-----\n\niQEzBAEBCAAdFiEE\n=abcd\n-----END PGP SIGNATURE-----",
         "[cid:image001.png@01DA0000.00000000]",
     ],
@@ -104,6 +112,12 @@ def test_a_warning_above_the_text_is_left_out(said):
         "To unsubscribe users we should add a link to the footer.",
         "Dev mailing list\nis where this belongs.",
         "Approved",
+        "This email was sent in error. Please delete it.",
+        "Please pass this email to the intended recipient, Di, and delete the attachment.",
+        "Talk to our new colleague.\n\nCy Fox\nSales Director\n555-010-0199",
+        "-- \nThe real point, which I forgot above, is that we cannot pay for it. We would need "
+        "twice the money.\n\n"
+        "So please hold off ordering anything until we have talked it over on Monday.",
     ],
 )
 def test_real_text_that_looks_like_a_signature_or_notice_stays(tail, said):
@@ -137,10 +151,12 @@ def test_a_very_short_message_is_never_empty(body, kept, said):
     "marked",
     [
         "Hi Ann,|\nthe build is green.",
-        "We looked at the three offers again on Monday and decided to go with\nNorthwind, who can start in May.| "
+        "We looked at the three offers again on Monday and decided to go with\n"
+        "Northwind, who can start in May.| "
         "They will send the contract over to\nAnn this week.",
         "We need:|\napples|\npears",
-        "1. Book the room for the whole of the afternoon and tell the caterers\n   about it|\n2. Send the agenda",
+        "1. Book the room for the whole of the afternoon and tell the caterers\n   about it|\n"
+        "2. Send the agenda",
         "THE SERVER WENT DOWN AT NINE AND NOBODY ON THE NIGHT SHIFT\nNOTICED.| CALL ME.",
         "This line was wrapped once by its sender and then wrapped for a second \ntime by\n"
         "Outlook, which is what left the short stub in the middle of it.",
