@@ -17,6 +17,7 @@ _INSERTED = re.compile(
 )
 """What clients put in place of links, pictures and attachments."""
 _LABEL = re.compile(r"[ \t](?=(?:From|Sent|Date|To|[Cc]c|Subject):)")
+_LISTED_FILE = re.compile(r" - .{1,120}\.(?:doc|xls|ppt|pdf|rtf|htm|vcf|gif|jpg|wpd|zip|dat) ?", re.I)
 _MARKS = re.compile(r"(?:[ \t]*+>)++")
 _COMPARISON = re.compile(r">[=$€£]? ?\d|>=")
 _WRAP_WIDTH = 62
@@ -63,6 +64,7 @@ def read_lines(body: str) -> Lines:
             _LABEL.sub("\n", line) if _is_flattened(line) else line for line in body.splitlines()
         )
     raw = _INSERTED.sub("", body.replace("\r\r\n", "\n")).splitlines()
+    raw = raw[: _attachment_list(raw)]
     texts, depths = [], []
     for line in raw:
         depth = 0
@@ -82,6 +84,14 @@ def read_lines(body: str) -> Lines:
         elif depths[i] < before <= after and _is_overflow(raw[i - 1].rstrip(), texts[i]):
             depths[i] = before
     return Lines(texts, depths, raw)
+
+
+def _attachment_list(raw: list[str]) -> int:
+    """Where the file names that Lotus Notes lists under a message begin, unless a colon leads to them."""
+    start = len(raw)
+    while start and (not raw[start - 1].strip() or _LISTED_FILE.fullmatch(raw[start - 1])):
+        start -= 1
+    return len(raw) if start and raw[start - 1].rstrip().endswith(":") else start
 
 
 def _is_flattened(line: str) -> bool:
