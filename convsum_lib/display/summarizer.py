@@ -75,7 +75,13 @@ def trade_off_figure(curves: pd.DataFrame) -> Figure:
         axes.plot(curve["weighted_recall"], curve["f1"], **style)
         for row in curve.iloc[[0, len(curve) // 2, -1]].itertuples():
             place = (row.weighted_recall, row.f1)
-            axes.annotate(f"p = {row.power:g}", place, xytext=(5, 5), textcoords="offset points", size=8)
+            axes.annotate(
+                f"p = {row.power:g}",
+                place,
+                xytext=(5, -11) if row.power == 0 else (5, 5),
+                textcoords="offset points",
+                size=8,
+            )
     axes.set(xlabel="weighted recall", ylabel="F1", title="Ranking by score / words^p")
     axes.margins(0.1)
     axes.legend()
@@ -85,7 +91,7 @@ def trade_off_figure(curves: pd.DataFrame) -> Figure:
 def ablation_figure(losses: pd.DataFrame) -> Figure:
     """The auROC lost without each family of features; on BC3 with its interval over the folds."""
     order = losses.groupby("without")["loss"].mean().sort_values().index
-    figure, panels = plt.subplots(1, 3, figsize=(10, 3.6), sharey=True)
+    figure, panels = plt.subplots(1, 3, figsize=(10, 3.6), sharex=True, sharey=True)
     for axes, (corpus, colour) in zip(panels, _COLOURS.items(), strict=True):
         rows = losses[losses["corpus"] == corpus].set_index("without").reindex(order)
         axes.barh(order, rows["loss"].fillna(0), xerr=(rows["high"] - rows["loss"]).fillna(0), color=colour)

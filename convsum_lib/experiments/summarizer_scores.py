@@ -38,16 +38,17 @@ def held_out_scores(
     Besides ``split`` and ``row`` there is a column ``convsum``, and one for each of its variants: on
     ``POORER`` tables, with each learner alone, and without the length prior.
     """
-    tasks = [(table.iloc[rows], table.iloc[test], seed, length_prior) for rows, test in splits]
+    tasks = [(table, split, seed, length_prior) for split in splits]
     frames, scorers = zip(*run_tasks(_train_and_score, tasks, "summarizer", scheduler), strict=True)
     marked = [frame.assign(split=number, row=splits[number][1]) for number, frame in enumerate(frames)]
     return pd.concat(marked, ignore_index=True), scorers[-1]
 
 
 def _train_and_score(
-    training: pd.DataFrame, test: pd.DataFrame, seed: int, length_prior: float
+    table: pd.DataFrame, split: Split, seed: int, length_prior: float
 ) -> tuple[pd.DataFrame, Scorer]:
-    scorer, test = train(training, seed, length_prior), test.drop(columns=["label", "votes"]).reset_index()
+    scorer = train(table.iloc[split[0]], seed, length_prior)
+    test = table.iloc[split[1]].drop(columns=["label", "votes"]).reset_index(drop=True)
     tokens = tokenize(test["text"])
     context = context_features(test, tokens)
     inputs, own = scorer.inputs(context)
@@ -57,9 +58,8 @@ def _train_and_score(
     found = pd.DataFrame({name: spread(score, context, tokens) for name, score in own_scores.items()})
     for name, impoverish in POORER.items():
         poorer = impoverish(test)
-        found[name] = found["convsum"] if poorer.equals(test) else 0.0
-        if not poorer.equals(test):
-            tokens = tokenize(poorer["text"])
+        if name != "no-quotes" or (test["modality"] == "email").any():
+            tokens, found[name] = tokenize(poorer["text"]), 0.0
             found.loc[poorer.index, name] = scores(scorer, context_features(poorer, tokens), tokens)
     return found.add_prefix("convsum-").rename(columns={"convsum-convsum": "convsum"}), scorer
 

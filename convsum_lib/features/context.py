@@ -91,9 +91,9 @@ def context_features(table: pd.DataFrame, tokens: Tokens | None = None) -> Conte
     several_turns = (conversation.total(turn.place == 0) > 1) & (
         several_voices | (table["modality"] == "email").to_numpy()
     )
-    for name in features:
-        if name.startswith("speakers."):
-            features[name] = np.where(several_turns, features[name], np.nan)
+    for name, values in features.items():
+        known = several_turns if name.startswith("speakers.") else True
+        features[name] = np.where(known, values, np.nan).astype(np.float32)
     return Context(rows, features, conversation, speaker, tokens, echo_features["topic.seen"])
 
 

@@ -17,7 +17,7 @@ REASONS = {
     "how its words recur": ("topic",),
     "its overlap with the subject line": ("title",),
     "its position": ("place",),
-    "its speaker and turn": ("speakers",),
+    "its speaker's turn": ("speakers",),
     "the sentences around it": ("around",),
     "its timing": ("times",),
     "how often it is quoted": ("quotes",),

@@ -14,12 +14,12 @@ from convsum_lib.text import Tokens, tokenize, word_counts
 
 SHORT = 5
 """Under a budget in words a sentence is worth ``score / max(words, SHORT) ** power``."""
-TIGHT_POWER, EMAIL_POWER, MEETING_POWER = 0.2, 0.65, 0.8
+TIGHT_POWER, EMAIL_POWER, MEETING_POWER = 0.2, 0.65, 0.75
 """A roomy summary covers more with many short sentences. In a tight one each must stand by itself."""
 
 _TIGHT, _ROOMY = 0.05, 0.15  # shares of a conversation's words
 _DEFAULT_WORDS = 4.5  # times the square root of the conversation's words
-_FILLER = 0.5  # what fills the end of a budget is worth this much of the sentence that did not fit
+_TIGHT_FILLER, _ROOMY_FILLER = 0.8, 0.5  # what ends a budget is worth this much of what did not fit
 _STRETCH = 400  # words
 _CROWDING = 0.15  # in a tight summary, what a sentence loses for each better one in its stretch
 _UNFINISHED = 0.6  # what a sentence that breaks off keeps of its worth there
@@ -79,7 +79,7 @@ def choose(
     cost, budget = _costs(table, tokens, conversation, ratio, words, sentences)
     grade = grades(table, tokens)
     if power is not None:
-        worth = worth_of(score, cost, power)
+        room, worth = np.ones(len(table)), worth_of(score, cost, power)
     else:
         share = budget[conversation] / np.maximum(np.bincount(conversation, cost)[conversation], 1)
         room = np.clip((share - _TIGHT) / (_ROOMY - _TIGHT), 0, 1) * bool(ratio or words)
@@ -92,7 +92,8 @@ def choose(
     queue = order[(allowed & ~repeat)[order]]
     queue = queue[np.lexsort((similar[queue], conversation[queue]))]
     selected = np.zeros(len(table), dtype=bool)
-    selected[queue] = _fill(conversation[queue], cost[queue], value[queue], budget)
+    floor = value * (_TIGHT_FILLER + room * (_ROOMY_FILLER - _TIGHT_FILLER))
+    selected[queue] = _fill(conversation[queue], cost[queue], value[queue], floor[queue], budget)
 
     # Where nothing fits, the best sentence stands alone; but a scrap that keeps a limit in words comes first.
     unserved = np.flatnonzero((np.bincount(conversation, selected) == 0)[conversation] & (grade != BLANK))
@@ -146,15 +147,18 @@ def _worth(
     return worth / (1 + _CROWDING * (1 - room) * np.minimum(better, 3))
 
 
-def _fill(conversation: np.ndarray, cost: np.ndarray, worth: np.ndarray, budget: np.ndarray) -> list[bool]:
-    """Take sentences in order while they fit, then only those nearly as good as the first that did not."""
+def _fill(
+    conversation: np.ndarray, cost: np.ndarray, worth: np.ndarray, floor: np.ndarray, budget: np.ndarray
+) -> list[bool]:
+    """Take sentences in order while they fit, then only those above the floor of the first that did not."""
     taken, current, left, least = [], -1, 0.0, -np.inf
-    for owner, price, value in zip(conversation.tolist(), cost.tolist(), worth.tolist(), strict=True):
+    columns = (column.tolist() for column in (conversation, cost, worth, floor))
+    for owner, price, value, its_floor in zip(*columns, strict=True):
         if owner != current:
             current, left, least = owner, float(budget[owner]) + 1e-9, -np.inf
         taken.append(price <= left and value >= least)
         if taken[-1]:
             left -= price
         elif least == -np.inf and left < budget[owner]:
-            least = _FILLER * value
+            least = its_floor
     return taken

@@ -59,7 +59,7 @@ def prepare(table: pd.DataFrame, seed: int = 0) -> tuple[Scorer, Examples]:
     features = context.features | wording_features(context, held_out)
     names = list(features)
     rows, positive, weight = _examples(target, context.tokens.lengths, random)
-    matrix = stack({name: values[rows].astype(np.float32) for name, values in features.items()}, names)
+    matrix = stack({name: values[rows] for name, values in features.items()}, names)
     _hide(matrix, names, random)
     frame = pd.DataFrame(matrix, copy=False)
     center, scale = (

@@ -54,7 +54,7 @@ def test_runs_stop_at_their_ends():
 def test_features_of_a_thread_worked_out_on_paper(name, expected):
     context = context_features(complete(THREAD))
     assert context.rows.tolist() == [0, 1, 4]
-    np.testing.assert_allclose(context.features[name], expected)
+    np.testing.assert_allclose(context.features[name], expected, rtol=1e-6)
 
 
 def test_a_meeting_keeps_its_repeats_and_has_times():
