@@ -1,17 +1,22 @@
 """Where things are kept, and how bytes are read and written."""
 
+import codecs
+import logging
 import os
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-import charset_normalizer
 import platformdirs
+from bs4 import UnicodeDammit
 
 from convsum_lib.errors import InputError
 
 PACKAGE = Path(__file__).parent
+_ENCODINGS = ("utf", "cp1252")
+
+logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # `decode` reports its own failure
 
 
 def bundled(name: str) -> Path:
@@ -54,7 +59,9 @@ def write_text(path: Path, text: str) -> None:
 
 def decode(data: bytes) -> str:
     """The text in UTF-8, UTF-16 or Windows-1252 bytes, without a byte-order mark."""
-    match = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-    if match is None:
+    text = UnicodeDammit(data, user_encodings=["utf-8", "cp1252"])
+    if text.contains_replacement_characters or not str(text.original_encoding or "utf").startswith(
+        _ENCODINGS
+    ):
         raise InputError("not text in UTF-8, UTF-16 or Windows-1252")
-    return str(match)
+    return "" if data == codecs.BOM_UTF16_LE else text.unicode_markup or ""

@@ -17,6 +17,7 @@ R = TypeVar("R")
 
 CONNECT_SECONDS = 5
 _WORKER_SECONDS = 60
+_AHEAD_PER_CORE = 32
 
 
 def run_tasks(
@@ -33,8 +34,11 @@ def run_tasks(
     jobs = -1 if scheduler or len(first) > 1 else 1  # one task is not worth starting a process for
     with connect(scheduler) as backend:
         parallel = joblib.Parallel(jobs, backend, return_as="generator", batch_size=1)
-        results = parallel(joblib.delayed(function)(*task) for task in chain(first, tasks))
-        yield from progress(results, description, total)
+        calls = (joblib.delayed(function)(*task) for task in chain(first, tasks))
+        # joblib does not wait for results to be taken, so a slow reader would make them pile up.
+        ahead = _AHEAD_PER_CORE * (joblib.cpu_count() if isinstance(backend, str) else backend.threads)
+        rounds = (parallel(chain([call], islice(calls, ahead))) for call in calls)
+        yield from progress(chain.from_iterable(rounds), description, total)
 
 
 def progress(items: Iterable[R], description: str, total: int | None = None) -> Iterable[R]:
@@ -44,7 +48,7 @@ def progress(items: Iterable[R], description: str, total: int | None = None) -> 
 
 
 @contextmanager
-def connect(scheduler: str) -> Iterator[str | joblib.ParallelBackendBase]:
+def connect(scheduler: str) -> Iterator["str | _Cluster"]:
     """Yield the joblib backend: local processes, or the cluster of a scheduler that has workers."""
     if not scheduler:
         yield "loky"

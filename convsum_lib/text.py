@@ -1,6 +1,7 @@
 """Sentences as arrays of word ids, so that features are array arithmetic."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -56,7 +57,7 @@ def tokenize(texts: Iterable[str]) -> Tokens:
     (['we', "can't", 'ship', 'ship', 'it'], [3, 0, 2])
     """
     lines = "\n".join(["", *(text.replace("\n", " ") for text in _as_list(texts)), ""])
-    found = _WORD_OR_BREAK.findall(lines.lower().replace("\u2019", "'"))
+    found = _WORD_OR_BREAK.findall(unicodedata.normalize("NFC", lines).lower().replace("\u2019", "'"))
     codes, vocabulary = pd.factorize(np.array(found, dtype=object))  # the line break is word 0
     return Tokens(codes[codes > 0] - 1, np.diff(np.flatnonzero(codes == 0)) - 1, vocabulary[1:])
 

@@ -84,9 +84,7 @@ class Lesson:
             )
         elif changed := changed_parameters(self._run.manifest["parameters"]):
             listed = ", ".join(f"`{name} = {value!r}`" for name, value in changed.items())
-            say(
-                f"> These tables were made with {listed}. The papers' figures are for their own data and settings."
-            )
+            say(f"> These tables were made with {listed}. The papers used their own data and settings.")
         self.shows_published = bool(missing)
         return read_tables(bundled("data") / "results" if missing else self.folder / "tables")
 
@@ -98,7 +96,7 @@ class Lesson:
     def save_figure(self, name: str, figure: Figure) -> None:
         """Keep a figure under ``figures/``, marked if it shows the sample."""
         if self.collection == "sample" and not self.shows_published:
-            figure.text(0.995, 0.005, "sample run", color=RED, ha="right", va="bottom", weight="bold")
+            figure.text(1, 0, "sample run", color=RED, ha="right", va="top", weight="bold")
         with self._writing(), atomic(self._run.figure_path(self.name, name)) as scratch:
             figure.savefig(scratch, format="png", dpi=120, bbox_inches="tight")
 

@@ -31,7 +31,7 @@ def declared() -> dict[str, Field[Any]]:
 
 def settings(group: type[S], values: Mapping[str, Any]) -> S:
     """One group's settings, taken from ``values`` and their preset, and otherwise the defaults."""
-    chosen = asdict(group(**{f.name: values[f.name] for f in fields(group) if f.name in values}))
+    chosen = asdict(_given(group, values))
     if values.get("preset") == "quick":
         for field in fields(group):
             if field.metadata["quick"] is not None and chosen[field.name] == field.default:
@@ -49,5 +49,9 @@ def check(values: Mapping[str, Any], known: Iterable[str]) -> dict[str, Any]:
             raise InputError(f"no parameter {name!r}; {hint}")
     typed: dict[str, Any] = {}
     for group in groups():
-        typed |= asdict(settings(group, {**values, "preset": "full"}))
+        typed |= asdict(_given(group, values))
     return {name: typed.get(name, value) for name, value in values.items()}
+
+
+def _given(group: type[S], values: Mapping[str, Any]) -> S:
+    return group(**{field.name: values[field.name] for field in fields(group) if field.name in values})

@@ -7,7 +7,7 @@ from sklearn.linear_model import LogisticRegression
 
 from convsum_lib import cache
 from convsum_lib.cache import cached, fingerprint
-from convsum_lib.files import PACKAGE, atomic, write_text
+from convsum_lib.files import PACKAGE, atomic, decode, write_text
 
 CALLS = []
 
@@ -56,3 +56,9 @@ def test_a_failed_write_leaves_the_old_file_and_nothing_else(tmp_path):
         scratch.write_bytes(b"half")
         raise OSError("disk full")
     assert [(path.name, path.read_bytes()) for path in tmp_path.iterdir()] == [("kept.txt", b"old")]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("text", ["It costs £5.", "é", "“Zoë’s” café – 20°", ""])
+def test_text_is_decoded_however_short(text, encoding):
+    assert decode(text.encode(encoding)) == text

@@ -31,5 +31,10 @@ def test_quick_changes_only_what_is_left_at_its_default():
     assert parameters.settings(Toy, {"preset": "quick", "rounds": 20}).rounds == 20
 
 
+def test_checking_types_the_values_and_changes_none():
+    given = {"preset": "quick", "repeats": "3"}
+    assert parameters.check(given, given) == {"preset": "quick", "repeats": 3}
+
+
 def test_no_two_groups_declare_one_name():
     assert sum(len(fields(group)) for group in parameters.groups()) == len(parameters.declared())
