@@ -59,9 +59,9 @@ def write_text(path: Path, text: str) -> None:
 
 def decode(data: bytes) -> str:
     """The text in UTF-8, UTF-16 or Windows-1252 bytes, without a byte-order mark."""
+    if data in (b"", codecs.BOM_UTF8, codecs.BOM_UTF16_LE):
+        return ""
     text = UnicodeDammit(data, user_encodings=["utf-8", "cp1252"])
-    if text.contains_replacement_characters or not str(text.original_encoding or "utf").startswith(
-        _ENCODINGS
-    ):
+    if text.contains_replacement_characters or not str(text.original_encoding).startswith(_ENCODINGS):
         raise InputError("not text in UTF-8, UTF-16 or Windows-1252")
-    return "" if data == codecs.BOM_UTF16_LE else text.unicode_markup or ""
+    return str(text.unicode_markup)
