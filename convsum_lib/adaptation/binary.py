@@ -54,14 +54,10 @@ class BinaryClassifier(ClassifierMixin, BaseEstimator):
 
 def log_odds(model: Any, X: Any) -> np.ndarray:
     """How much any fitted classifier favours class 1: its margins, its log odds, or else its predictions."""
-    if hasattr(model, "decision_function"):
-        scores, as_scores = model.decision_function(X), np.asarray
-    elif hasattr(model, "predict_proba"):
-        scores, as_scores = model.predict_proba(X), lambda p: logit(np.clip(p, _EPSILON, 1 - _EPSILON))
-    else:
-        scores, as_scores = model.predict(X), np.asarray
-    scores = np.asarray(scores, dtype=float)
-    return as_scores(scores[:, -1] if scores.ndim == 2 else scores)
+    method = next(name for name in ("decision_function", "predict_proba", "predict") if hasattr(model, name))
+    scores = np.asarray(getattr(model, method)(X), dtype=float)
+    scores = scores[:, -1] if scores.ndim == 2 else scores
+    return logit(np.clip(scores, _EPSILON, 1 - _EPSILON)) if method == "predict_proba" else scores
 
 
 def beside(*blocks: Any) -> Any:

@@ -44,6 +44,9 @@ class Logistic(BinaryClassifier):
     [0, 1]
     """
 
+    coef_: np.ndarray
+    intercept_: np.ndarray
+
     def __init__(self, C: float = 1.0, tol: float = 1e-3, warm_start: bool = False) -> None:
         self.C = C
         self.tol = tol
@@ -52,7 +55,7 @@ class Logistic(BinaryClassifier):
     def fit(self, X: Any, y: ArrayLike) -> Self:
         """Find the weights."""
         X, y = validate_data(self, X, y, accept_sparse="csr", dtype=np.float64)
-        positive = self._encode(y)
+        positive = self._encode(np.asarray(y))
         start = np.zeros(X.shape[1] + 1)
         if self.warm_start and hasattr(self, "coef_"):
             start = np.append(self.coef_, self.intercept_)

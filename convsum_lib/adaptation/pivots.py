@@ -23,7 +23,9 @@ def split_at_medians(X: sparse.csr_array) -> sparse.csc_array:
     [[False, True, False], [False, True, False], [True, False, True]]
     """
     columns = X.tocsc()
-    filled = np.diff(columns.indptr) >= X.shape[0] / 2  # the median of any other column is 0
+    # Only a few columns need their values: in the others the median is 0, and something lies above it.
+    entries = np.diff(columns.indptr)
+    filled = (entries >= X.shape[0] / 2) | ((entries > 0) & (columns.max(axis=0).toarray() == 0))
     values = columns[:, filled].toarray()
     medians = np.median(values, axis=0)
     above = np.where(medians < values.max(axis=0), values > medians, values == medians)

@@ -70,7 +70,8 @@ class SelfTrain(Adapter):
         if isinstance(model, Logistic):
             model.set_params(warm_start=True)
         waiting = check_random_state(self.random_state).permutation(np.flatnonzero(data.unlabeled))
-        y, training, added = data.y.copy(), np.flatnonzero(data.labelled), []
+        y, training = data.y.copy(), np.flatnonzero(data.labelled)
+        added: list[np.ndarray] = []
         path = [getattr(model, "coef_", [[]])[0]]
         while len(added) < self.rounds and len(waiting):
             pool = waiting[: self.pool]

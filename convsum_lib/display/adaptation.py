@@ -11,7 +11,7 @@ from convsum_lib.evaluation.comparison import paired_tests, summary
 from convsum_lib.evaluation.sandu2010 import ALPHA, METHODS, TABLE_1
 
 FEATURE_COLOURS = {"conversational": BLUE, "lexical": ORANGE}
-METRIC_NAMES = {"auroc": "auROC", "auroc_unquoted": "auROC on unquoted sentences"}
+METRIC_NAMES = {"auroc": "auROC", "auroc_unquoted": "unquoted auROC"}
 BASELINE_NAMES = {
     "chance": "chance",
     "length": "length",

@@ -9,6 +9,7 @@ import seaborn as sns
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
+from matplotlib.ticker import MaxNLocator
 
 from convsum_lib.display.adaptation import FEATURE_COLOURS, baseline_lines, select
 from convsum_lib.display.style import BLUE, GREEN, GREY, RED
@@ -16,7 +17,7 @@ from convsum_lib.display.widgets import live
 from convsum_lib.evaluation.comparison import summary
 from convsum_lib.text import tokenize
 
-_WIDE = (9, 3.6)
+WIDE = (9, 3.8)
 _MOST_DOTS = 4000
 
 
@@ -34,7 +35,7 @@ def draw_weights(figure: Figure, curves: pd.DataFrame, baselines: pd.DataFrame, 
     """ENSEMBLE's auROC against the source's weight, marked at ``weight``."""
     axes = figure.subplots()
     means = _curves(axes, curves, "weight", baselines)
-    axes.axvline(weight, color=RED, linewidth=1)
+    axes.axvline(weight, color="black", linewidth=1)
     axes.set(xlabel="weight of the source classifier (0: target alone, 1: source alone)")
     figure.legend(loc="outside upper center", ncols=4, frameon=False)
     nearest = means[np.isclose(means["weight"], round(weight * 20) / 20)]
@@ -64,9 +65,8 @@ def draw_round(
     means = (
         _curves(left, curves, "round", baselines).query("features == @features").set_index("round")["mean"]
     )
-    left.axvline(number, color=RED, linewidth=1)
+    left.axvline(number, color="black", linewidth=1)
     left.set(xlabel="round")
-    figure.legend(loc="outside upper center", ncols=4, frameon=False)
 
     taken = taken[taken["features"] == features]
     so_far = taken[taken["round"] <= number]
@@ -79,7 +79,9 @@ def draw_round(
     right.set_yticks([0, 5, 10, 30, 100], ["0", "5", "10", "30", "100"])
     right.set(xlim=left.get_xlim(), ylim=(-1, 1.5 * taken["words"].to_numpy().max(initial=30)))
     right.set(xlabel=f"round ({features} features, first fold)", ylabel="words in the sentence")
-    right.legend(loc="upper right", fontsize="small")
+    for axes in (left, right):
+        axes.xaxis.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5, 10], integer=True))
+    figure.legend(loc="outside upper center", ncols=3, frameon=False)
     return (
         f"After round {number}, with {features} features: auROC {means.get(number, means.iloc[-1]):.3f}, "
         f"from {means.iloc[0]:.3f}. Of {len(so_far)} sentences taken, {so_far['label'].sum()} are positive."
@@ -91,7 +93,7 @@ def round_widget(curves: pd.DataFrame, taken: pd.DataFrame, baselines: pd.DataFr
     last = max(int(curves["round"].max()), 1)
     return live(
         lambda figure, number, features: draw_round(figure, curves, taken, baselines, number, features),
-        _WIDE,
+        WIDE,
         number=widgets.IntSlider(1, min=0, max=last, description="round"),
         features=widgets.Dropdown(options=list(curves["features"].unique()), description="features"),
     )
@@ -126,9 +128,20 @@ def draw_sizes(figure: Figure, grid: pd.DataFrame, baselines: pd.DataFrame, m: i
     """SCLSMALL's auROC by pivots and dimensions, and the row of ``m`` pivots with its intervals."""
     left, right = figure.subplots(1, 2, width_ratios=(1.25, 1))
     means = grid.pivot_table("auroc", "m", "k")
+    m = min(m, means.index.max())
     row = summary(grid[grid["m"] == m], ["k"])
     k = int(row["k"][row["k"] <= k].max())  # there are never more dimensions than pivots
-    sns.heatmap(means, annot=True, fmt=".3f", cmap="cividis", cbar=False, ax=left, annot_kws={"size": 9})
+    sns.heatmap(
+        means,
+        annot=True,
+        fmt=".3f",
+        cmap="Blues",
+        vmin=0.5,
+        vmax=1,
+        cbar=False,
+        ax=left,
+        annot_kws={"size": 9},
+    )
     corner = means.columns.get_loc(k), means.index.get_loc(m)
     left.add_patch(Rectangle(corner, 1, 1, fill=False, edgecolor=RED, linewidth=3, clip_on=False))
     left.set(xlabel="dimensions k", ylabel="pivots m", title="mean auROC")
@@ -142,7 +155,7 @@ def draw_sizes(figure: Figure, grid: pd.DataFrame, baselines: pd.DataFrame, m: i
     right.axhline(length, color="0.35", linestyle="--", label="length")
     right.set_xticks(places, row["k"].astype(str))
     right.set(xlabel="dimensions k", ylabel="auROC, with 95% interval", title=f"{m} pivots")
-    right.legend(loc="lower right")
+    figure.legend(loc="outside upper right", frameon=False)
     return f"{m} pivots and {k} dimensions: auROC {means.loc[m, k]:.3f}; length alone {length:.3f}."
 
 
@@ -151,9 +164,11 @@ def size_widget(grid: pd.DataFrame, baselines: pd.DataFrame, m: int, k: int) -> 
     ms, ks = (sorted(grid[name].unique().tolist()) for name in "mk")
     return live(
         lambda figure, m, k: draw_sizes(figure, grid, baselines, m, k),
-        _WIDE,
-        m=widgets.SelectionSlider(options=ms, value=m, description="pivots"),
-        k=widgets.SelectionSlider(options=ks, value=k, description="dimensions"),
+        WIDE,
+        m=widgets.SelectionSlider(options=ms, value=min(m, ms[-1]), description="pivots"),
+        k=widgets.SelectionSlider(
+            options=ks, value=max(one for one in ks if one <= k), description="dimensions"
+        ),
     )
 
 

@@ -83,6 +83,8 @@ class Experiment:
         self.splits = list(make_splits(self.source, self.target, self.pool, design or Design(), seed))
         tables = [table for table in (self.target, self.source, self.pool) if table is not None]
         self.labels = np.concatenate([table["label"].to_numpy(dtype=int) for table in tables])
+        if any(len(np.unique(self.labels[split.source])) < 2 for split in self.splits):
+            raise InputError("a fold's draw of the source lacks one of the labels; raise source_sentences")
         self.sentences = _end_to_end(tables)
         self._n_labelled = len(self.target) + len(self.source)
         self._in_source = np.isin(np.arange(len(self.labels)), range(len(self.target), self._n_labelled))

@@ -100,8 +100,8 @@ def structural(base: Any, settings: Structural) -> Methods:
     }
     shared = settings.pivot_min_count, settings.pivot_solver, settings.pivot_alpha
     return {
-        (features, kind.__name__.lower()): kind(base, *sizes[features], *shared)
-        for features in FEATURES
+        (features, kind.__name__.lower()): kind(base, m, k, *shared)
+        for features, (m, k) in sizes.items()
         for kind in (SCL, SCLSmall)
     }
 

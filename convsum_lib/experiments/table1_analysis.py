@@ -1,6 +1,6 @@
 """Looking inside Table 1's methods: the ensemble's weight, self-training's rounds, and what SCL learned."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -83,10 +83,15 @@ def rank_correlation(first: np.ndarray, second: np.ndarray) -> float:
 
 
 def size_grid(
-    experiment: Experiment, scl: Any, features: FeatureSet, ms: Iterable[int], ks: Iterable[int]
+    experiment: Experiment, scl: Any, features: FeatureSet, ms: Sequence[int], ks: Sequence[int]
 ) -> pd.DataFrame:
-    """The first repeat's folds with ``m`` pivots and ``k`` dimensions, for each k up to m."""
-    sizes = [(m, k) for m in sorted(set(ms)) for k in sorted(set(ks)) if k <= m]
+    """The first repeat's folds with ``m`` pivots and ``k`` dimensions, for each k up to m.
+
+    An m above the number of features that qualify as pivots is lowered to that number.
+    """
+    largest = experiment.run(clone(scl).set_params(m=max(ms), k=1), features, repeats=1, keep=True)
+    most = max(len(largest.fitted[0].model.correspondence_.pivots_), 1)
+    sizes = [(m, k) for m in sorted({min(m, most) for m in ms}) for k in sorted(set(ks)) if k <= m]
     tables = [
         experiment.run(clone(scl).set_params(m=m, k=k), features, repeats=1).table.assign(m=m, k=k)
         for m, k in sizes
@@ -111,8 +116,10 @@ def aligned_features(described: pd.DataFrame, components: np.ndarray, n: int = 1
     """
     words = described[described["feature"].str.startswith("word_")]
     words = words[~words["feature"].str.replace(r"^\w+: | …", "", regex=True).duplicated()]
-    of_target = words[words["target"] > _TYPICAL * words["source"]].nlargest(n, "target")
-    of_source = words[words["source"] > _TYPICAL * words["target"]]
+    # As shares of a domain's word features, or all would be typical of the one with longer sentences.
+    source, target = (words[domain] / words[domain].sum() for domain in ("source", "target"))
+    of_target = words[target > _TYPICAL * source].nlargest(n, "target")
+    of_source = words[source > _TYPICAL * target]
     if of_target.empty or of_source.empty or not len(components):
         return pd.DataFrame(columns=["target feature", "nearest source feature", "cosine"])
     directions = normalize(components.T)
