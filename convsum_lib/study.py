@@ -79,7 +79,7 @@ def _execute(path: Path, values: dict[str, Any], run: RunFolder, label: str) -> 
             kernel_name="python3",
             kernel_manager_class=_OwnKernel,
             store_widget_state=False,
-            extra_arguments=["--HistoryManager.enabled=False", "--IPKernelApp.log_level=ERROR"],
+            extra_arguments=["--HistoryManager.enabled=False", "--IPKernelApp.log_level=CRITICAL"],
             progress_bar={"desc": label, "leave": False, "disable": None},
         )
         finished = True
