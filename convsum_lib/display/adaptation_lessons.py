@@ -140,7 +140,7 @@ def draw_sizes(figure: Figure, grid: pd.DataFrame, baselines: pd.DataFrame, m: i
         vmax=1,
         cbar=False,
         ax=left,
-        annot_kws={"size": 9},
+        annot_kws={"color": "black"},
     )
     corner = means.columns.get_loc(k), means.index.get_loc(m)
     left.add_patch(Rectangle(corner, 1, 1, fill=False, edgecolor=RED, linewidth=3, clip_on=False))

@@ -110,13 +110,12 @@ def describe_features(experiment: Experiment, one: Fitted) -> pd.DataFrame:
 
 
 def aligned_features(described: pd.DataFrame, components: np.ndarray, n: int = 12) -> pd.DataFrame:
-    """The commonest word features typical of the target, each with its nearest typical of the source.
+    """The commonest word bigrams typical of the target, each with its nearest typical of the source.
 
     Nearness is the ``cosine`` of two features' columns in SCL's projection.
     """
-    words = described[described["feature"].str.startswith("word_")]
-    words = words[~words["feature"].str.replace(r"^\w+: | …", "", regex=True).duplicated()]
-    # As shares of a domain's word features, or all would be typical of the one with longer sentences.
+    words = described[described["feature"].str.startswith("word_bigram")]
+    # As shares of a domain's bigrams, or all would be typical of the one with longer sentences.
     source, target = (words[domain] / words[domain].sum() for domain in ("source", "target"))
     of_target = words[target > _TYPICAL * source].nlargest(n, "target")
     of_source = words[source > _TYPICAL * target]

@@ -172,7 +172,7 @@ def test_the_length_effect_of_length_itself(tables):
 
 def test_aligned_features_pair_the_nearest_of_the_other_domain():
     names = [
-        "word_pair: the … draft",
+        "word_bigram: the draft",
         "word_bigram: um yeah",
         "word_bigram: the prototype",
         "word_bigram: of the",
