@@ -23,7 +23,7 @@ def run(runs: int) -> list[Comparison]:
         transcript = Path(folder) / "meeting.vtt"
         write_text(transcript, "\n\n".join(["WEBVTT", *cues]))
         minutes = f"{meeting['end'].max() / 60:.0f}"
-        commands = {
+        commands: dict[str, list[str | Path]] = {
             "`convsum --help`": ["--help"],
             "`convsum summarize`, one thread": ["summarize", bundled("data") / "sample/files/thread.eml"],
             f"`convsum summarize`, a {minutes}-minute meeting": ["summarize", transcript],
@@ -33,7 +33,7 @@ def run(runs: int) -> list[Comparison]:
     return [Comparison(work, "", timing.seconds, 0, timing.peak_mb) for work, timing in timings.items()]
 
 
-def _convsum(words: list) -> None:
+def _convsum(words: list[str | Path]) -> None:
     subprocess.run([sys.executable, "-m", "convsum_lib", *words], check=True, stdout=subprocess.DEVNULL)
 
 

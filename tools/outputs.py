@@ -23,7 +23,8 @@ _KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 
 def for_publishing(executed: NotebookNode, collection: str) -> NotebookNode:
     """A copy with only the outputs that a reader without a kernel can use, stamped with their origin."""
-    cells, counts = [], count(1)
+    cells: list[NotebookNode] = []
+    counts = count(1)
     for cell in executed.cells:
         if has_tag(cell, "injected-parameters"):
             continue

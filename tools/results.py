@@ -75,8 +75,8 @@ def _reproduction(tables: Tables) -> str:
     rows = [
         (
             f"{features.capitalize()} {method.upper()} on BC3, auROC",
-            adaptation.mean_auroc(TABLE_1, features=features, method=method),
-            adaptation.mean_auroc(tables["adaptation"], features=features, method=method),
+            adaptation.select(TABLE_1, features=features, method=method).auroc.mean(),
+            adaptation.select(tables["adaptation"], features=features, method=method).auroc.mean(),
         )
         for features, method in [
             ("conversational", "indomain"),
@@ -84,7 +84,7 @@ def _reproduction(tables: Tables) -> str:
             ("lexical", "sclsmall"),
         ]
     ]
-    rule = adaptation.mean_auroc(tables["adaptation_baselines"], method="length_new")
+    rule = adaptation.select(tables["adaptation_baselines"], method="length_new").auroc.mean()
     rows.append(("Length without quotations and repeats on BC3, auROC", float("nan"), rule))
     recall = tables["meeting_summaries"].groupby(["system", "features"])["strict_recall"].mean()
     for system in [("svm", "length+acoustic+pos"), ("svm+hmm", "length+acoustic+pos")]:
