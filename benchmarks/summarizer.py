@@ -42,7 +42,7 @@ def run(runs: int) -> list[Comparison]:
     return [
         *found,
         _tenfold("a conversation", long_meeting.iloc[: len(meeting)], long_meeting, runs),
-        _tenfold("a mailbox table", mailbox, _copies(mailbox, 10), min(runs, 3)),
+        _tenfold("a mailbox table", _copies(bc3, 10), _copies(bc3, 100), runs),
     ]
 
 
@@ -65,7 +65,7 @@ def _beside(
     work: str, table: pd.DataFrame, name: str, runs: int, held_out: pd.DataFrame, fair: Summarizer
 ) -> Comparison:
     ours = measure(partial(summarize, table, ratio=_RATIO), runs)
-    theirs = measure(partial(_by_peer, name, table), runs)
+    theirs = measure(partial(_by_peer, name, table), min(runs, 3))
     our_f1 = f1(held_out["label"], summarize(held_out, ratio=_RATIO, model=fair)["selected"])
     their_f1 = f1(held_out["label"], theirs.result if held_out is table else _fairly(name, held_out))
     return Comparison(

@@ -9,7 +9,7 @@ from convsum_lib.parameters.schema import Settings, between, parameter
 class SummarizerSettings(Settings):
     summarizer_folds: int = parameter(5, "Folds over which auROC is measured", between(2, 20), quick=3)
     summarizer_meetings: int = parameter(
-        1000, "The most meetings used from each corpus, besides its test set", between(3), quick=12
+        1000, "The most meetings used from each corpus, besides its test set", between(3), quick=8
     )
     test_meetings: int = parameter(20, "The most meetings used from each test set", between(1), quick=2)
     length_prior: float = parameter(

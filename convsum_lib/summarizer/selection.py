@@ -14,13 +14,13 @@ from convsum_lib.text import Tokens, tokenize, word_counts
 
 SHORT = 5
 """Under a budget in words a sentence is worth ``score / max(words, SHORT) ** power``."""
-TIGHT_POWER, EMAIL_POWER, MEETING_POWER = 0.2, 0.65, 0.75
+TIGHT_POWER, ROOMY_POWER = 0.2, 0.65
 """A roomy summary covers more with many short sentences. In a tight one each must stand by itself."""
 
 _TIGHT, _ROOMY = 0.05, 0.15  # shares of a conversation's words
 _DEFAULT_WORDS = 4.5  # times the square root of the conversation's words
 _TIGHT_FILLER, _ROOMY_FILLER = 0.8, 0.5  # what ends a budget is worth this much of what did not fit
-_STRETCH = 400  # words
+_STRETCH = 400  # words of a meeting; in mail a stretch is a message
 _CROWDING = 0.15  # in a tight summary, what a sentence loses for each better one in its stretch
 _UNFINISHED = 0.6  # what a sentence that breaks off keeps of its worth there
 
@@ -139,10 +139,11 @@ def _worth(
     room: np.ndarray,
 ) -> np.ndarray:
     """As ``room`` falls from 1 to 0, prefer full, finished sentences from all parts of the conversation."""
-    roomy_power = np.where(table["modality"] == "email", EMAIL_POWER, MEETING_POWER)
-    worth = worth_of(score, cost, TIGHT_POWER + room * (roomy_power - TIGHT_POWER))
+    is_email = (table["modality"] == "email").to_numpy(dtype=bool)
+    worth = worth_of(score, cost, TIGHT_POWER + room * (ROOMY_POWER - TIGHT_POWER))
     worth *= np.where(unfinished(table), _UNFINISHED ** (1 - room), 1)
     stretch = pd.Series(tokens.lengths).groupby(conversation).cumsum().to_numpy() // _STRETCH
+    stretch = np.where(is_email, pd.factorize(table["turn"])[0], stretch)
     better = pd.Series(-worth).groupby(pair_ids(conversation, stretch)).rank(method="first").to_numpy() - 1
     return worth / (1 + _CROWDING * (1 - room) * np.minimum(better, 3))
 

@@ -102,6 +102,12 @@ def test_a_tight_summary_draws_on_the_whole_conversation():
     assert rows[-1] > 350
 
 
+def test_a_tight_summary_of_mail_draws_on_the_reply_too():
+    texts = [sentence(name, 10) for name in "abc"]
+    thread = pd.DataFrame({"text": texts, "score": [0.7, 0.65, 0.6], "turn": [0, 0, 1], "modality": "email"})
+    assert select(thread, sentences=2)["selected"].tolist() == [True, False, True]
+
+
 @pytest.mark.parametrize(
     "budget",
     [
