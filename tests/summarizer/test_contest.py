@@ -17,6 +17,7 @@ THREAD = pd.DataFrame(
     {
         "conversation": "pump",
         "modality": "email",
+        "turn": 0,
         "text": [
             "The pump leaks.",
             "Ana will order two new valves.",
