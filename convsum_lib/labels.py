@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -12,13 +13,12 @@ from filelock import FileLock, Timeout
 from convsum_lib.conversations import UNKNOWN, complete, run_ids, yes_no
 from convsum_lib.errors import InputError
 from convsum_lib.files import write_text
-from convsum_lib.readers.source import naming
+from convsum_lib.readers.source import NoContentError, naming
 from convsum_lib.readers.tables import read_table, to_csv
 
 COLUMNS = ["conversation", "position", "done", "label", "text", "speaker", "turn", "modality"]
 _IF_PRESENT = ["start", "end", "title", "quoted", "topic", "group"]
 _LOCK_SECONDS = 10
-_CLEARED = ("the file is empty", "the table has no rows")  # to start afresh, and with nothing to lose
 _NOT_LETTERS = re.compile(r"[\W_]+")
 # The share of the shorter version's letters that two versions of one conversation have in common.
 _SAME_IF_NAMED_ALIKE, _SAME_IF_RENAMED = 0.5, 0.95
@@ -88,14 +88,11 @@ def save_labels(
 
 
 def _stored(path: Path | None) -> pd.DataFrame:
-    try:
+    with suppress(NoContentError):  # cleared to start afresh, and with nothing to lose
         if path is not None and path.exists():
             table = read_table(path)
             with naming(path):
                 return _tidy(table.assign(conversation=table["conversation"].astype("str")))
-    except InputError as error:
-        if not str(error).endswith(_CLEARED):
-            raise
     return pd.DataFrame(columns=COLUMNS, dtype="str")
 
 

@@ -21,19 +21,6 @@ _PLAIN = (".txt", ".text", ".md")
 ENDINGS = (*_CAPTIONS, *_DELIMITED, *_JSON, *_PLAIN, ".docx")
 """The files besides mail that are read from a folder."""
 
-_INSTEAD = dict.fromkeys([".xlsx", ".xls", ".ods", ".numbers"], "save the sheet as CSV")
-_INSTEAD |= dict.fromkeys(
-    [".pdf", ".doc", ".odt", ".rtf", ".pages", ".html", ".htm"], "save it as plain text"
-)
-_INSTEAD |= dict.fromkeys([".wav", ".mp3", ".m4a", ".mp4", ".mov", ".webm"], "make a transcript of it first")
-_INSTEAD |= dict.fromkeys([".zip", ".gz", ".tar", ".7z"], "unpack it first")
-
-
-def check_ending(path: PurePath) -> None:
-    """Refuse, before reading it, a kind of file that must be converted."""
-    if (ending := path.suffix.lower()) in _INSTEAD:
-        raise InputError(f"{ending} files cannot be read; {_INSTEAD[ending]}")
-
 
 def parse_document(data: bytes, name: PurePath, modality: str | None) -> pd.DataFrame:
     """The table in a transcript, a table file or a pasted thread."""

@@ -12,7 +12,7 @@ import pandas as pd
 
 from convsum_lib.conversations import complete
 from convsum_lib.errors import InputError
-from convsum_lib.readers.documents import ENDINGS, check_ending, parse_document
+from convsum_lib.readers.documents import ENDINGS, parse_document
 from convsum_lib.readers.mail import Batch, is_mail, mail_batches, mail_files, parse_batch
 from convsum_lib.readers.source import load, naming
 from convsum_lib.readers.values import numbers
@@ -119,11 +119,10 @@ def find_parts(
         try:
             if holds_mail:
                 with naming(file if len(mail) == 1 else f"the mail in {len(mail):,} files"):
-                    for batch in mail_batches(mail, *wanted, on_error=on_error):
+                    for batch in mail_batches(mail, *wanted, on_error):
                         yield Part(str(file), batch, modality, wanted)
             else:
                 with naming(file):
-                    check_ending(file)
                     content = load(file)
                 yield Part(str(file), content, modality, wanted)
         except InputError as error:

@@ -12,8 +12,18 @@ from convsum_lib.files import decode
 MAX_BYTES = 200_000_000
 """The largest transcript or table, and the most that a Word file may unpack to."""
 
+_INSTEAD = dict.fromkeys([".xlsx", ".xls", ".ods", ".numbers"], "save the sheet as CSV")
+_INSTEAD |= dict.fromkeys(
+    [".pdf", ".doc", ".odt", ".rtf", ".pages", ".html", ".htm"], "save it as plain text"
+)
+_INSTEAD |= dict.fromkeys([".wav", ".mp3", ".m4a", ".mp4", ".mov", ".webm"], "make a transcript of it first")
+_INSTEAD |= dict.fromkeys([".zip", ".gz", ".tar", ".7z"], "unpack it first")
 _BINARY = re.compile("[\x00-\x08\x0e-\x1a]")
 _CODE_FENCE = re.compile(r"\s*```\w*[ \t]*\n(.*\n)```\s*", re.S)
+
+
+class NoContentError(InputError):
+    """The file is empty, or is a table without rows."""
 
 
 @contextmanager
@@ -22,13 +32,15 @@ def naming(name: str | Path) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        raise InputError(f"{name}: {error}") from None
+        raise type(error)(f"{name}: {error}") from None
     except OSError as error:
         raise InputError(f"{name}: {(error.strerror or str(error)).lower()}") from None
 
 
 def load(path: Path) -> bytes:
-    """All the bytes of a file or pipe that is within the limit."""
+    """All the bytes of a file or pipe that is within the limit, and not of a kind that must be converted."""
+    if (ending := path.suffix.lower()) in _INSTEAD:
+        raise InputError(f"{ending} files cannot be read; {_INSTEAD[ending]}")
     if path.stat().st_size <= MAX_BYTES:
         with path.open("rb") as file:
             data = file.read(MAX_BYTES + 1)
@@ -46,7 +58,9 @@ def as_text(data: bytes) -> str:
     """The text of a file, with plain line ends and without a code fence that was copied along with it."""
     text = decode(data).replace("\r\n", "\n").replace("\r", "\n")
     if not text.strip():
-        raise InputError("the file is empty")
+        raise NoContentError("the file is empty")
+    if text.startswith(("%PDF-", "{\\rtf")):
+        raise InputError("a PDF or RTF document; save it as plain text")
     if len(_BINARY.findall(text, 0, 4096)) > max(2, min(len(text), 4096) / 20):
         raise InputError("binary data, not text")
     fenced = _CODE_FENCE.fullmatch(text)

@@ -14,7 +14,7 @@ import pandas as pd
 from convsum_lib.conversations import complete
 from convsum_lib.errors import InputError
 from convsum_lib.readers.delimited import cells, guard, unguard
-from convsum_lib.readers.source import as_text, load, naming
+from convsum_lib.readers.source import NoContentError, as_text, load, naming
 from convsum_lib.readers.values import MISSING, numbers
 from convsum_lib.text import word_counts
 
@@ -142,7 +142,7 @@ def _typed(columns: Iterable[tuple[str, list[str]]], guarded: bool) -> pd.DataFr
         if name or any(map(str.strip, column)):
             typed[name or f"column {place}"] = _column(name, column, guarded)
     if not typed:
-        raise InputError("the table has no rows")
+        raise NoContentError("the table has no rows")
     if "text" not in typed:
         raise InputError(f"no 'text' column among {list(typed)[:12]}")
     return _in_seconds(pd.DataFrame(typed))

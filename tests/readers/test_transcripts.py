@@ -270,7 +270,7 @@ def test_limits(table_of, tmp_path, monkeypatch):
         table_of(bomb.getvalue(), "bomb.docx")
 
     monkeypatch.setattr(speech, "MAX_SENTENCES", 10)
-    for line in ("Ana: Yes.\n", "Ana: yes\n"):
+    for line in ("Yes. ", "yes " * 30):
         with pytest.raises(InputError, match="limit of 200,000 sentences"):
             table_of(line * 20, "long.txt")
 

@@ -5,7 +5,7 @@ Then ``bodies`` decodes each message, ``history`` splits off what it quotes, ``n
 ``layout`` leave its sentences, ``turns`` removes the repeats, and ``tables`` makes the table.
 """
 
-from convsum_lib.readers.mail.mailboxes import mail_batches, read_mail
+from convsum_lib.readers.mail.mailboxes import mail_batches
 from convsum_lib.readers.mail.sources import is_mail, mail_files
 from convsum_lib.readers.mail.tables import Batch, looks_like_mail, parse_batch, read_pasted, split_message
 
@@ -16,7 +16,6 @@ __all__ = [
     "mail_batches",
     "mail_files",
     "parse_batch",
-    "read_mail",
     "read_pasted",
     "split_message",
 ]

@@ -17,7 +17,9 @@ _UP_TO_LAST_FIGURE = re.compile(
     r"(?:[ ,]*(?:[AaPp]\.? ?[Mm]\b\.?|Uhr|h\b|hrs?\b|г\.|\(?(?:UTC|GMT|[CEMP][SD]T|CES?T|BST|IST)\b\)?|\)))*"
 )
 _BEFORE_NAME = re.compile(
-    r"^[ ,，、:-]*(?:(?:heeft|hat|użytkownik|uživatel|пользователь|користувач|tarihinde|מאת|ο/η) )?", re.I
+    r"^[ ,，、:-]*"
+    r"(?:(?:heeft|hat|użytkownik|uživatel|пользователь|користувач|tarihinde|מאת|ο/η|को|.*بواسطة) )?",
+    re.I,
 )
 _NO_DATE_HAS = STOP_WORDS - {
     "on",
@@ -38,6 +40,7 @@ _NO_DATE_HAS = STOP_WORDS - {
 _WORD = re.compile(r"[^\W\d_]+")
 _OPENING = re.compile(r"^(?:-+ ?|\* |quoting |zitat von |in (?:message|article) <[^<>]*>,? )", re.IGNORECASE)
 _RUN_ON = re.compile(r"(.*\S) ?(On (?:[A-Z][a-z]{2}|\d).*)")
+_MAILBOX = re.compile(r"(?:(?![AP]M )[^\W\d_a-z][^\s\d]* ){1,4}<[^<>\s]+@[^<>\s]+>")
 _LONGEST = 300
 
 
@@ -50,7 +53,8 @@ class Marker(NamedTuple):
     date: str = ""
     subject: str = ""
     kind: str = "attribution"
-    """Or ``header`` for a block of fields, ``banner`` for "Original Message", ``end`` for a forward's end."""
+    """Or ``header`` for a block of fields, ``page`` for webmail's,
+    ``banner`` for "Original Message", ``end`` for a forward's end."""
     kept: str = ""
     """The writer's own words, where the marker began on the same line."""
 
@@ -61,6 +65,8 @@ def find_attribution(lines: Lines, last: int, earliest: int) -> Marker | None:
     following = lines.following(last + 1)
     text, found = "", None
     for first in range(last, max(last - 3, earliest - 1), -1):
+        if not texts[first] and _VERB.fullmatch(text.rstrip(" :")):  # wrapped in double-spaced text
+            continue
         if not texts[first] or len(texts[first]) + len(text) > _LONGEST:
             break
         # A wrap just before the address's closing ">" looks like a quotation mark.
@@ -93,6 +99,8 @@ def _read(text: str, quotes: bool) -> tuple[Person, str] | None:
             sender, date = after, before
     elif text.endswith(">>>"):
         sender, date = split_stamp(text.rstrip("> "))
+    elif quotes and CLOCK.search(text) and (mailbox := _MAILBOX.search(text)) and mailbox.end() < len(text):
+        sender, date = mailbox[0], text.replace(mailbox[0], "")  # in a language whose verb is not listed
     else:
         sender, date = _sender_and_date(text)
         if not (text.endswith((">", ")", "]")) and ADDRESS.search(sender) and (has_date(date) or opening)):
@@ -130,7 +138,9 @@ def split_stamp(text: str) -> tuple[str, str]:
     """Sender and date of a line that gives them in that order, as Lotus Notes and webmail pages do."""
     masked = _CONTACT.sub(lambda contact: "_" * len(contact[0]), text)
     date = re.search(
-        r"\s(?:on )?(?:(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)\w*,? )?(?:[A-Z][a-z]{2} )?\d\d?[ ,./-]", masked
+        r"\s(?:on )?(?:(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)\w*,? )?(?:[A-Z][a-z]{2} )?"
+        r"\d\d?(?:[ ,./-]|:.{2,9}\(.{2,20} ago\))",
+        masked,
     )
     return (text[: date.start()], text[date.start() :]) if date else (text, "")
 

@@ -2,12 +2,11 @@
 
 import re
 from dataclasses import dataclass, field
-from email import message_from_bytes
-from email.errors import CloseBoundaryNotFoundDefect, StartBoundaryNotFoundDefect
+from email import errors, message_from_bytes
 from email.message import Message as Part
 
 from convsum_lib.errors import InputError
-from convsum_lib.readers.mail.headers import read_headers, to_text
+from convsum_lib.readers.mail.headers import CHARSET, read_headers, to_text
 from convsum_lib.readers.mail.html import html_to_text
 
 MAX_TEXT_BYTES = 20_000_000
@@ -19,9 +18,9 @@ _ATTACHMENT = re.compile(
     rb"|video)/.*+\n(?:[^\r\n].*+\n){0,20}+\r?\n)[A-Z0-9+/=\r\n]{200,}+",
     re.IGNORECASE,
 )
-_CUT_SHORT = (CloseBoundaryNotFoundDefect, StartBoundaryNotFoundDefect)
+_CUT_SHORT = (errors.CloseBoundaryNotFoundDefect, errors.StartBoundaryNotFoundDefect)
+_CUT_BASE64 = (errors.InvalidBase64LengthDefect, errors.InvalidBase64PaddingDefect)
 _ENCRYPTED = ("multipart/encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime")
-_HTML_CHARSET = re.compile(rb"<meta[^<>]{0,99}charset=[\"']?([\w-]+)", re.IGNORECASE)
 _SEE_HTML = re.compile(r"\bHTML\b|\bbrowser\b")
 _TOO_DEEP = f"its parts are nested over {MAX_PART_DEPTH} deep"
 
@@ -43,9 +42,20 @@ def read_message(raw: bytes) -> Message:
     if len(raw) > MAX_TEXT_BYTES:
         raise InputError(f"it holds over {MAX_TEXT_BYTES // 10**6} MB of text")
     try:
-        return _message(message_from_bytes(raw), read_headers(raw), 0)
+        part = message_from_bytes(raw)
+        message = _message(part, read_headers(raw), 0)
     except RecursionError:
         raise InputError(_TOO_DEEP) from None
+    if not raw.endswith((b"\n", b">")) and _breaks_off(part, raw):
+        raise InputError("the message is cut short")
+    return message
+
+
+def _breaks_off(part: Part, raw: bytes) -> bool:
+    """Whether a body that was decoded stops inside a group of base64 or before its HTML is closed."""
+    if part.get_content_type() == "text/html" and b"<body" in raw and b"</body" not in raw:
+        return True
+    return any(isinstance(defect, _CUT_BASE64) for defect in part.defects)
 
 
 def _message(part: Part, headers: dict[str, str], depth: int) -> Message:
@@ -71,7 +81,8 @@ def _text(part: Part, attached: list[Message], depth: int) -> str:
         text = ""
         for child in inner:
             text = _text(child, attached, depth + 1).rstrip() or text
-            if text and not (len(text) < 200 and _SEE_HTML.search(text)):
+            # Samsung's plain text runs the history's headers and words into one line.
+            if text and "----From:" not in text and not (len(text) < 200 and _SEE_HTML.search(text)):
                 break
         return text
     if kind.startswith("multipart/"):
@@ -94,7 +105,7 @@ def _leaf_text(part: Part, kind: str) -> str:
         return ""
     charset = part.get_content_charset()
     if kind == "text/html":
-        declared = _HTML_CHARSET.search(data, 0, 2000)
+        declared = CHARSET.search(data, 0, 2000)
         return html_to_text(to_text(data, charset or (declared[1].decode() if declared else "")))
     text = to_text(data, charset)
     if "flowed" in str(part["content-type"]).lower():

@@ -18,6 +18,7 @@ _SMALL_NUMBER = re.compile(r"(?<![\d+:])\d\d?(?!\d)")
 _OFFSET = re.compile(r"(?: |gmt|utc)([-+])([01]\d):?([0-5]\d)\b")
 _AFTERNOON = re.compile(r"(?<![a-z])p\.? ?m\b|下午|晚上|午後|오후")
 _MORNING = re.compile(r"\d ?a\.? ?m\b|上午|午前|오전")
+_WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
 _RECENT = timedelta(days=14)
 
 
@@ -29,7 +30,8 @@ def has_date(text: str) -> bool:
 def read_date(text: str, quoted_at: datetime | None = None) -> datetime | None:
     """The moment that a client wrote out, or None if it cannot be told.
 
-    ``quoted_at``, the date of the message that quotes it, lends its zone and tells 3/4 from 4/3.
+    ``quoted_at``, the date of the message that quotes it, lends its zone and tells 3/4 from 4/3,
+    as a weekday does.
 
     >>> read_date("mardi 2 avril 2024 18:26").isoformat()
     '2024-04-02T18:26:00+00:00'
@@ -52,6 +54,7 @@ def read_date(text: str, quoted_at: datetime | None = None) -> datetime | None:
         with suppress(ValueError):
             if 1970 <= year < 2200:
                 readings.append(datetime(year, month, day, hour, minute, second, tzinfo=zone))
+    readings = [reading for reading in readings if _WEEKDAYS[reading.weekday()] in text] or readings
     if len(set(readings)) > 1 and quoted_at:
         past = [reading for reading in readings if reading <= quoted_at + ZONE_SPREAD]
         readings = [reading for reading in past if quoted_at - reading < _RECENT] or past

@@ -16,6 +16,8 @@ _BANNER = re.compile(
     rf"|(?P<end>end (?:of )?(?:{BANNERS})))[-_=*—:： ]*+",
     re.IGNORECASE,
 )
+_ANY_BANNER = re.compile(r"-{4,} ?\w+(?: \w+){1,2} ?-{4,}")
+_OUTLOOK_PAGE_DATE = re.compile(r" ?[A-Z][a-z]{2} \d+[-/]")
 _LOTUS_BANNER = re.compile(r"-{3,}+ ?(?:Forwarded by|Weitergeleitet von|Transféré par|Remitido por) ")
 _LOTUS_NOTES = ("Sent by:", "Please respond to")
 _BARE_LABELS = {"To": "to", "cc": "cc", "bcc": "other", "Subject": "subject"}
@@ -36,6 +38,9 @@ def find_banner(lines: Lines, index: int) -> Marker | None:
         kind = "end" if banner["end"] else "banner"
         if not text[0].isalpha() or not text[-1].isalpha() or _field(lines, lines.following(index + 1))[0]:
             return Marker(index, index + 1, read_person(banner["sender"] or ""), kind=kind)
+    name, sender = _field(lines, index + 1)
+    if name == "from" and "@" in sender and _ANY_BANNER.fullmatch(text):
+        return Marker(index, index + 1, kind="banner")
     return None
 
 
@@ -59,14 +64,14 @@ def find_header_block(lines: Lines, index: int, earliest: int, announced: bool) 
     dated = timed or has_date(date)
     if first < index:
         proven = subject or "cc" in fields or bool(author.address)
+        proven |= " " in author.name and bool(_OUTLOOK_PAGE_DATE.match(date))
     elif not sender:
         proven = subject and "cc" in fields and bool(_RECIPIENTS.search(fields.get("to", "")))
     elif author.address:
         proven = subject or dated or announced
     elif is_name(author.name) or author.name.isalpha() or timed:
-        proven = (subject and (dated or "to" in fields)) or (
-            timed and ("sent" in fields or "to" not in fields)
-        )
+        proven = subject and (dated or "to" in fields or read_subject(fields["subject"])[1])
+        proven |= timed and ("sent" in fields or "to" not in fields)
     else:
         return None
     if proven or (announced and len(fields) > 1):
@@ -148,7 +153,7 @@ def _stamp_above(lines: Lines, index: int, earliest: int) -> tuple[int, str, str
 def find_webmail_header(lines: Lines, index: int, earliest: int) -> Marker | None:
     """The sender, date and "to me" that head a message copied from Gmail's page."""
     stamp = _stamp_above(lines, index, earliest) if len(lines.texts[index]) < 80 else None
-    return Marker(stamp[0], index + 1, read_person(stamp[1]), stamp[2], kind="header") if stamp else None
+    return Marker(stamp[0], index + 1, read_person(stamp[1]), stamp[2], kind="page") if stamp else None
 
 
 def _in_unknown_language(lines: Lines, index: int) -> Marker | None:

@@ -7,6 +7,7 @@ from email.errors import HeaderParseError
 from email.header import decode_header
 from email.utils import parsedate_to_datetime
 
+from convsum_lib.errors import InputError
 from convsum_lib.files import decode
 from convsum_lib.readers.mail.dates import read_date
 from convsum_lib.readers.mail.languages import REPLY_PREFIXES
@@ -16,6 +17,7 @@ _HEADER = re.compile(
     rb"|x-from)[ \t]*+:(.*+(?:\n[ \t].*+)*+)",
     re.IGNORECASE,
 )
+CHARSET = re.compile(rb"(?:<meta|content-type:)[^<>]{0,99}charset=[\"']?([\w-]+)", re.IGNORECASE)
 _BLANK_LINE = re.compile(rb"\n\r?\n")
 _ENCODED_WORDS = re.compile(r"(?:=\?[\w*-]{1,40}\?[bBqQ]\?[^?]{0,998}\?=(?: (?==\?))?)+")
 _PREFIX = re.compile(rf"\s*(?:(?:{REPLY_PREFIXES})(?: ?[\[(^]\d+[\])]?)? ?[:：]|(\[[^\[\]]{{1,40}}\]))", re.I)
@@ -23,6 +25,7 @@ _WARNING_TAG = re.compile(r"\[(?:ext|external|extern|externe|spam)\]", re.IGNORE
 _WESTERN = frozenset(["", "us-ascii", "ascii", "iso-8859-1", "latin1", "latin-1", "windows-1252", "cp1252"])
 _SUPERSETS = {"gb2312": "gb18030", "gbk": "gb18030", "ks_c_5601-1987": "cp949", "euc-kr": "cp949"}
 _SUPERSETS |= {"shift_jis": "cp932", "iso-8859-8-i": "iso-8859-8", "windows-874": "cp874"}
+_MULTIBYTE = ("gb", "big5", "cp9", "euc", "utf")
 _LONGEST_VALUE = 8000
 _LONGEST_SUBJECT = 500
 
@@ -31,8 +34,12 @@ def read_headers(raw: bytes) -> dict[str, str]:
     """The headers that say who wrote what to whom and when, decoded, under lower-case names."""
     end = _BLANK_LINE.search(raw)
     headers: dict[str, str] = {}
-    for name, value in _HEADER.findall(b"\n" + raw[: end.start() if end else None]):
-        text = " ".join(to_text(value, "").split())[:_LONGEST_VALUE]
+    head = b"\n" + raw[: end.start() if end else None]
+    declared = None if head.isascii() else CHARSET.search(head)
+    for name, value in _HEADER.findall(head):
+        text = " ".join(_header_text(value, declared[1].decode() if declared else "").split())[
+            :_LONGEST_VALUE
+        ]
         headers.setdefault(
             name.decode().lower(), _ENCODED_WORDS.sub(_decoded, text) if "=?" in text else text
         )
@@ -42,19 +49,31 @@ def read_headers(raw: bytes) -> dict[str, str]:
 def to_text(data: bytes, charset: str | None) -> str:
     """Bytes in the character set that a message declares, or read as any file is if that is wrong."""
     charset = (charset or "").lower()
-    # Text that is valid UTF-8 is never anything else, whichever Western set is declared.
-    for codec in (
-        ["utf-8", charset and "cp1252"] if charset in _WESTERN else [_SUPERSETS.get(charset, charset)]
-    ):
-        with suppress(LookupError, ValueError):
-            return data.decode(codec).encode("utf-8", "replace").decode()
+    codec = "utf-8" if charset in _WESTERN else _SUPERSETS.get(charset, charset)
+    # Valid UTF-8 is not chance, except in the few bytes of a Chinese, Japanese or Korean name.
+    with suppress(ValueError):
+        if not data.isascii() and not (codec.startswith(_MULTIBYTE) and len(data) < 16):
+            return data.decode()
+    with suppress(LookupError, ValueError):
+        text = data.decode(codec, "replace").encode("utf-8", "replace").decode()
+        # A stray byte, as where a server cut a character in two, does not make the declaration wrong.
+        if 2 * text.count("\ufffd") <= len(text) - len(text.encode("ascii", "ignore")):
+            return text
     return decode(data)
+
+
+def _header_text(data: bytes, charset: str | None) -> str:
+    """An unreadable name or subject is no reason to refuse a message."""
+    try:
+        return to_text(data, charset)
+    except InputError:
+        return data.decode("ascii", "replace")
 
 
 def _decoded(words: re.Match[str]) -> str:
     try:
         parts = decode_header(words[0])
-        return "".join(to_text(part, charset) if isinstance(part, bytes) else part for part, charset in parts)
+        return "".join(_header_text(*part) if isinstance(part[0], bytes) else part[0] for part in parts)
     except (HeaderParseError, ValueError):
         return words[0]
 

@@ -25,8 +25,8 @@ class Passage:
     subject: str = ""
     marked: bool = False
     """Whether ``>`` sets it off from the passage that quotes it."""
-    headed: bool = False
-    """Whether a header block introduces it."""
+    opener: str = ""
+    """The kind of `Marker` that introduces it."""
     stretches: list[list[str]] = field(default_factory=list)
     """Its lines, cut wherever another passage comes between."""
     quotes: list["Passage"] = field(default_factory=list)
@@ -123,7 +123,7 @@ class _Nest:
             passage = self._nested(len(self.open), depth + deeper)
         self.bannered = passage if marker.kind == "banner" else None
         passage.author = marker.author if any(marker.author) else passage.author
-        passage.subject, passage.headed = marker.subject, marker.kind == "header"
+        passage.subject, passage.opener = marker.subject, marker.kind
         passage.sent = read_date(marker.date, self.sent) if marker.date else None
 
     def _at(self, depth: int) -> Passage:

@@ -13,22 +13,24 @@ def _any_of(text: str) -> str:
 _LABELS = {
     "from": """from, von, de, da, van, fra, från, frá, od, lähettäjä, feladó, de la, kimden, gönderen, от,
         от кого, отправитель, від, από, מאת, من, از, 发件人, 寄件者, 寄件人, 差出人, 送信者, 보낸 사람,
-        보낸사람, dari, từ, จาก, प्रेषक, expéditeur, remitente, mittente, nadawca, afzender, absender""",
+        보낸사람, dari, từ, จาก, प्रेषक, expéditeur, remitente, mittente, nadawca, afzender, absender,
+        nuo, saatja, šalje, pošiljatelj""",
     "sent": """sent, date sent, gesendet, envoyé, envoyé le, enviado, enviado el, enviada, enviada em,
         enviados, enviado em, enviadas, inviato, verzonden, verstuurd, sendt, skickat, wysłano, wysłane,
         odesláno, odoslané, lähetetty, elküldve, küldve, trimis, gönderildi, gönderilme, отправлено,
         надіслано, στάλθηκε, נשלח, تاريخ الإرسال, تم الإرسال, 发送时间, 已发送, 寄件日期, 傳送時間,
-        送信日時, 보낸 날짜, 보낸날짜, dikirim, terkirim, đã gửi, ส่ง, भेजा गया""",
+        送信日時, 보낸 날짜, 보낸날짜, dikirim, terkirim, đã gửi, ส่ง, भेजा गया, išsiųsta, saadetud,
+        poslano, enviat""",
     "date": """date, datum, fecha, data, dato, dátum, päivämäärä, päiväys, dată, tarih, дата, ημερομηνία,
         תאריך, التاريخ, 日期, 时间, 日時, 日付, 날짜, tanggal, ngày, วันที่, दिनांक""",
     "to": """to, an, à, a, pour, para, aan, til, till, do, komu, vastaanottaja, címzett, către, kime, кому,
         προς, אל, إلى, 收件人, 收件者, 宛先, 받는 사람, 받는사람, kepada, đến, ถึง, प्रति, destinataire,
-        adresat""",
+        adresat, kam, adressaat, prima, za, per a""",
     "cc": """cc, kopie, kopie (cc), copie, copie à, copia, cópia, kopi, kopia, kopio, dw, másolatot kap,
         bilgi, копия, копія, κοιν., עותק, نسخة, 抄送, 副本, 참조""",
     "subject": """subject, subj, betreff, objet, sujet, asunto, assunto, oggetto, onderwerp, emne, ämne,
         temat, předmět, predmet, aihe, tárgy, subiect, konu, тема, θέμα, נושא, الموضوع, 主题, 主旨, 主題,
-        件名, 제목, subjek, perihal, chủ đề, เรื่อง, विषय""",
+        件名, 제목, subjek, perihal, chủ đề, เรื่อง, विषय, tema, teema, zadeva, assumpte""",
     "other": """bcc, reply-to, reply to, sent by, importance, priority, sensitivity, attachments,
         attachment, organization, newsgroups, message-id, in-reply-to, references, mime-version,
         content-type, received, content-transfer-encoding, user-agent, return-path, sender, wichtigkeit,
@@ -44,7 +46,7 @@ WROTE = _any_of(
     geschreven, skrev, skriver, skrifaði, kirjoitti, napisał, napisała, napisał\(a\), napisał\(-a\), pisze,
     napsal, napsala, napsal\(a\), napísal\(a\), ezt írta, írta, a scris, şunu yazdı, yazdı, написал,
     написала, написал\(а\), пишет, пише, написав, написа, έγραψε, כתב, כתב/ה, كتب, menulis, đã viết,
-    เขียนว่า, ने लिखा"""
+    เขียนว่า, ने लिखा, je napisao, je napisala, je napisao/la, je napisal, rašė, kirjutas, rakstīja"""
 )
 WROTE_UNSPACED = "写道|寫道|のメッセージ|のメール|さんは書きました|は書きました|が書きました|님이 작성|작성"
 

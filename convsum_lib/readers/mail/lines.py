@@ -1,10 +1,12 @@
 """A body as lines, each with the depth to which it is quoted."""
 
 import re
+import unicodedata
 from itertools import groupby
 from typing import NamedTuple
 
 from convsum_lib.readers.mail.dates import has_date
+from convsum_lib.readers.mail.languages import WROTE
 
 INDENT = "    "
 
@@ -19,6 +21,12 @@ _INSERTED = re.compile(
 _LABEL = re.compile(r"[ \t](?=(?:From|Sent|Date|To|[Cc]c|Subject):)")
 _LISTED_FILE = re.compile(r" - .{1,120}\.(?:doc|xls|ppt|pdf|rtf|htm|vcf|gif|jpg|wpd|zip|dat) ?", re.I)
 _MARKS = re.compile(r"(?:[ \t]*+>)++")
+_MARKED_LINE = re.compile(r":\s*+(?:\||\w{1,12}>) ")
+_OTHER_MARK = re.compile(
+    rf"(?:{WROTE})(?: .{{0,80}}?[\d>])? ?:\s*\n[ \t]*+(\||[^\W\d]{{1,12}}>) (?!.*\|\s*$)", re.M
+)
+_RUNS_ON = re.compile(r"^([> \t]*+On .{10,200}@.{1,80}> wrote:)[ \t]++(?=\w)", re.M)
+_GLUED_BANNER = re.compile(r"(-{4,}+ Original message -{4,}+)(From: .{1,999}? Subject:)")
 _COMPARISON = re.compile(r">[=$€£]? ?\d|>=")
 _WRAP_WIDTH = 62
 
@@ -59,7 +67,14 @@ def read_lines(body: str) -> Lines:
     """
     if not body.isascii() or "\0" in body:
         body = _INVISIBLE.sub("", body).replace("\u00a0", " ").replace("\u202f", " ")
+        body = unicodedata.normalize("NFC", body)
+    if "> wrote: " in body:
+        body = _RUNS_ON.sub(r"\1\n", body)
+    if _MARKED_LINE.search(body):
+        body = _with_usual_marks(body)
     if " Subject:" in body:
+        # Nothing shows where such a block's subject ends, so it is kept with the text.
+        body = _GLUED_BANNER.sub(r"\n\1\n\2\n\n", body)
         body = "\n".join(
             _LABEL.sub("\n", line) if _is_flattened(line) else line for line in body.splitlines()
         )
@@ -76,14 +91,28 @@ def read_lines(body: str) -> Lines:
         texts.append("-- " if text == "--" and line.endswith(" ") else text)
         depths.append(depth)
 
+    if {*depths} == {0, 3} and "wrote:" not in body:  # Python's prompt
+        texts = [
+            line.strip() if depth else text for line, text, depth in zip(raw, texts, depths, strict=True)
+        ]
+        depths = [0] * len(raw)
     for i in range(len(raw) if any(depths) else 0):
         before, after = depths[i - 1] if i else 0, depths[i + 1] if i + 1 < len(raw) else 0
-        if depths[i] == 1 and not before and not after and _COMPARISON.match(raw[i]):
+        if depths[i] == 1 and not before and not after and raw[i].startswith(">From "):
+            depths[i] = 0  # a mailbox's escape, left in a message that was saved from it
+        elif depths[i] == 1 and not before and not after and _COMPARISON.match(raw[i]):
             if not raw[i].startswith("> ") and not (i and texts[i - 1].endswith("wrote:")):
                 texts[i], depths[i] = raw[i].strip(), 0
         elif depths[i] < before <= after and _is_overflow(raw[i - 1].rstrip(), texts[i]):
             depths[i] = before
     return Lines(texts, depths, raw)
+
+
+def _with_usual_marks(body: str) -> str:
+    """Write ``>`` for the bars or initials that mark a quotation under its attribution."""
+    marks = "|".join(map(re.escape, sorted(set(_OTHER_MARK.findall(body)))[:20]))
+    leading = rf"(?m)^(?:[ \t]*+(?:>|{marks}))++"
+    return re.sub(leading, lambda found: re.sub(marks, ">", found[0]), body) if marks else body
 
 
 def _attachment_list(raw: list[str]) -> int:

@@ -4,40 +4,32 @@ import math
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
-import pandas as pd
-
 from convsum_lib.errors import InputError
 from convsum_lib.readers.mail.headers import read_subject
-from convsum_lib.readers.mail.sources import Location, Sources, mail_files
-from convsum_lib.readers.mail.tables import Batch, RawThread, parse_batch
+from convsum_lib.readers.mail.sources import Location, Sources
+from convsum_lib.readers.mail.tables import Batch, RawThread
 from convsum_lib.readers.mail.threads import Thread, find_threads
 
 BATCH_BYTES = 1_000_000
 MAX_THREAD_BYTES = 300_000_000
 
-OnError = Callable[[str], object] | None
-
 
 def mail_batches(
     paths: Iterable[Path],
-    since: float | None = None,
-    until: float | None = None,
-    subject: str | None = None,
-    on_error: OnError = None,
+    since: float | None,
+    until: float | None,
+    subject: str | None,
+    report: Callable[[str], object],
 ) -> Iterator[Batch]:
     """Thread the messages of some mail files by their headers, then fetch the threads a batch at a time.
 
     A thread is kept whole if one of its messages was sent from ``since`` to ``until`` (epoch seconds) and one
-    has ``subject`` in its subject. ``on_error`` gets a line for each file or message that cannot be read;
-    without it, the first raises ``InputError``.
+    has ``subject`` in its subject. ``report`` gets a line for each file or message that cannot be read.
     """
-    report = on_error or _refuse
     with Sources() as sources:
         threads = find_threads(_indexed(sources, paths, report))
         wanted = read_subject(subject or "")[0].casefold()
         chosen = [thread for thread in threads if _matches(thread, since, until, wanted)]
-        if threads and not chosen:
-            raise InputError(f"none of its {len(threads):,} threads matches the dates and subject asked for")
         batch: list[RawThread] = []
         size = 0
         for thread in chosen:
@@ -49,26 +41,6 @@ def mail_batches(
                 batch, size = [], 0
         if batch:
             yield Batch(batch)
-
-
-def read_mail(
-    path: Path,
-    since: float | None = None,
-    until: float | None = None,
-    subject: str | None = None,
-    on_error: OnError = None,
-) -> Iterator[pd.DataFrame]:
-    """The tables of a mail file, folder or Maildir, batch by batch. See ``mail_batches``."""
-    for batch in mail_batches(mail_files(path) if path.is_dir() else [path], since, until, subject, on_error):
-        table, problems = parse_batch(batch)
-        for problem in problems:
-            (on_error or _refuse)(problem)
-        if len(table):
-            yield table
-
-
-def _refuse(problem: str) -> None:
-    raise InputError(problem) from None
 
 
 def _indexed(

@@ -31,7 +31,7 @@ _ADDED = re.compile(
     r"|(?:please )?(?:consider|think of) the environment before printing"
     r"|this (?:e-?mail|message) (?:has been|was) (?:checked|scanned) (?:for|by) .{0,40}(?:virus|security)"
     r"|an? [\w -]{1,40} was scrubbed\.\.\.|alternative html version deleted"
-    r"|non-text portions of this message|quoted text hidden\])",
+    r"|non-text portions of this message|quoted text hidden\]|(?-i:Reply (?:Reply all )?Forward)$)",
     re.IGNORECASE,
 )
 _SHOWS = re.compile(

@@ -30,13 +30,20 @@ _POINTS_TO_SOMEONE = re.compile(
     r":$|\b(?:contact|details|address|reach|write to|send it to|(?:talk|speak) to|call|ask|try|person|who)\b",
     re.IGNORECASE,
 )
-_POSTSCRIPT = re.compile(r"(?:p\.? ?)+s\b|btw\b|n\.?b\b", re.IGNORECASE)
+_POSTSCRIPT = re.compile(
+    r"(?:p\.? ?)+s\b|btw\b|n\.?b\b|by the way|one (?:more|last) thing|oh,", re.IGNORECASE
+)
 _THANKS = re.compile(
     r"(?:many )?th[ax]|danke|vielen|merci|(?:muchas )?gra[cz]i|obrigad|спасибо|谢谢|감사", re.I
 )
 _DASHED_NAME = re.compile(r"(?:--+ ?|[-~/]|— ?)[^\W\d_]{2,15}")
 _AFTERTHOUGHT = re.compile(r"\b(?:I|we|also|oh|and,|by the way|forgot)\b|\?", re.IGNORECASE)
 _AFTER_NAME = re.compile(r" ?[|(<]|, | - ")
+_SMALL_PRINT = re.compile(
+    r"\bregistered (?:office:|(?:in|charity)\b.{0,80}\d{6})|\b(?:views|opinions) (?:expressed|presented)"
+    r"|\bSitz der Gesellschaft|\bHRB ?\d",
+    re.IGNORECASE,
+)
 _MOST_LINES = 15
 
 
@@ -55,10 +62,13 @@ def without_signature(lines: list[str], author: Person, opens: bool = True) -> l
         [index == 0 or not lines[index - 1] for index in filled],
         author.name or author.address.partition("@")[0].replace(".", " "),
     )
-    kept, place = set(), 0
+    kept, place, signed = set(), 0, False
     while place < len(filled):
         line = text.lines[place]
         end = text.signature_end(place) if len(line) < 70 or " | " in line else place
+        if signed and end == place:
+            end = text.small_print_end(place)
+        signed = end > place
         if end == place or (opens and place == 0 and _CLOSING.fullmatch(line)):
             kept.add(filled[place])
         place = max(end, place + 1)
@@ -85,6 +95,22 @@ class _Text(NamedTuple):
         after_list = place > 1 and self.apart[place] and not self.apart[place - 1]
         return self._after_name(place, finished or after_list or is_prose(above))
 
+    def small_print_end(self, place: int) -> int:
+        """Where the paragraph under a signature ends, if it is a company's small print."""
+        end = next((n for n in range(place + 1, len(self.lines)) if self.apart[n]), len(self.lines))
+        text = " ".join(self.lines[place:end])
+        own = _opens_text(text) or _AFTERTHOUGHT.search(text)
+        return end if _SMALL_PRINT.search(text) and not own else place
+
+    def _first_item(self, place: int) -> str:
+        """The first line of the list that a colon opened above a line, unless a sentence has ended it."""
+        for index in range(place - 1, max(place - 4 * _MOST_LINES, -1), -1):
+            if self.lines[index].endswith(":"):
+                return self.lines[index + 1]
+            if is_prose(self.lines[index]):
+                break
+        return ""
+
     def _after_dashes(self, place: int) -> int:
         below = list(takewhile(lambda line: not _POSTSCRIPT.match(line), self.lines[place + 1 : place + 20]))
         if not below:
@@ -92,7 +118,7 @@ class _Text(NamedTuple):
         # The line may be a writer's divider, above all without its space.
         first, own = below[0], self._is_author(below[0])
         prose = sum(len(line) for line in below if is_prose(line))
-        if not own and (prose > 160 or (place and self.lines[place - 1].endswith(":"))):
+        if not own and (prose > 160 or self._first_item(place) == self.lines[place]):
             return place
         if self.lines[place] == "-- " and len(below) <= _MOST_LINES and prose <= 300:
             return place + 1 + len(below)
@@ -131,6 +157,9 @@ class _Text(NamedTuple):
         end = self._details_end(place + 1)
         details = self.lines[place + 1 : end] + line.split("|")[1:]
         contact, office = any(map(_CONTACT.search, details)), any(map(_OFFICE.search, details))
+        listed = is_name(_leading_name(self._first_item(place)))
+        if listed and not (own and self.apart[place] and (last or contact or office)):
+            return place
         if own:
             alone = last or (
                 not details and self.apart[place + 1] and not BULLET.match(self.lines[place + 1])

@@ -32,6 +32,7 @@ _TRANSPORT = re.compile(
     rb"^(?:message-id|mime-version|received|return-path|content-type|in-reply-to|delivered-to):", re.I | re.M
 )
 _ESCAPED_FROM = re.compile(rb"\n>(>*+From )")
+_MID_SENTENCE = re.compile(rb"\w [a-z]+ [a-z]+[ ,]?\Z")
 _HEAD = 65_536
 _EXPORT = (
     "an Outlook data file cannot be read. Drag its messages from Outlook into a folder (as .msg or .eml), "
@@ -121,6 +122,11 @@ class Sources(ExitStack):
                 raw = without_attachments(file.read(location.length))
         except OSError as error:
             raise InputError(error.strerror or str(error)) from None
+        if not re.search(rb"\n\r?\n", raw) and not _has_body(raw):
+            raise InputError("the message is cut short: it ends in its headers")
+        # Every line of an mbox is ended, though a person who copies one may leave out the last end.
+        if location.number and _MID_SENTENCE.search(raw[-100:]):
+            raise InputError("the message is cut short")
         return _ESCAPED_FROM.sub(rb"\n\1", raw) if location.number else raw
 
     def _readable(self, file: IO[bytes], path: Path) -> IO[bytes]:
@@ -170,8 +176,6 @@ def _messages(file: IO[bytes], path: Path, converted: bool) -> Iterator[tuple[Lo
     headers = read_headers(head) if _FIELD.match(head) else {}
     if not headers:
         raise InputError("not a mail message: it does not start with headers such as From and Subject")
-    if len(head) < _HEAD and not re.search(rb"\n\r?\n", head) and not _has_body(head):
-        raise InputError("the message is cut short: it ends in its headers")
     yield Location(path, 0, start, file.seek(0, os.SEEK_END) - start, converted), headers
 
 
@@ -190,11 +194,13 @@ def _mbox_spans(file: IO[bytes]) -> Iterator[tuple[int, int, bytes]]:
         if line[:5] == b"From " and _SEPARATOR.match(line):
             offset = file.tell()
             block: list[bytes] = []
+            field = line
             for field in lines:
                 if not field.strip() or not (block or _FIELD.match(field)) or len(block) > 2000:
                     break
                 block.append(field)
-            if not head or len(block) > 1:
+            cut = not field.endswith(b"\n") and (block or b"@" in line or b" at " in line)
+            if not head or len(block) > 1 or cut:
                 if head:
                     yield start, offset - len(line), head
                 start, head = offset, b"".join(block)

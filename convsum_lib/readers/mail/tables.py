@@ -98,8 +98,9 @@ def looks_like_mail(text: str) -> bool:
 
 def _oldest_first(passages: list[Passage]) -> bool:
     """Whether messages pasted one under another run forwards in time, unlike a reply's history."""
-    if len(passages) < 2 or not all(passage.headed for passage in passages):
-        return False
+    openers = {passage.opener for passage in passages}
+    if len(passages) < 2 or openers != {"header"}:
+        return "page" in openers and openers <= {"page", "header"}
     first, last = passages[0], passages[-1]
     if first.subject and last.subject and read_subject(first.subject)[1] != read_subject(last.subject)[1]:
         return read_subject(last.subject)[1]

@@ -8,7 +8,8 @@ from convsum_lib.readers.transcripts.speech import has_ended
 from convsum_lib.text import STOP_WORDS
 
 _LABEL = re.compile(
-    r"(?:\*\*)?(?P<name>[^\s:：*](?:[^:：*?!]{0,78}[^\s:：*?!])?)(?:\*\*)? ?(?::(?!//|\d)|：)(?:\*\*)?\s*"
+    r"(?:\*\*)?(?P<name>[^\s:：*](?:[^:：*?!]{0,78}[^\s:：*?!])?)(?:\*\*)? ?"
+    r"(?::(?!//|(?<=[\d ]:)\d)|：|(?<=\d\])(?= )(?<=\[SPEAKER_\d\d\]))(?:\*\*)?\s*"
 )
 _ASIDE = re.compile(r"(?<=\S) *(?:\([^()]*\)|\[[^\[\]]*\]|\|.*)")
 _PARTICLES = frozenset("al bin bint da de del della den der di dos du el la le ten ter van von y".split())  # noqa: SIM905

@@ -29,6 +29,8 @@ _BULLET = re.compile(r"(?:[-*•–#]+|\d{1,2}[.)])\s")
 _EXPORTERS_NOTE = re.compile(
     r".{1,80} (?:started|stopped) transcription|Transcribed by https://otter\.ai"
     r"|This editable transcript was computer generated.*|(?:Meeting|Transcription) ended after [\d:]+.{0,3}"
+    r"|.{1,80} (?:Transkription (?:gestartet|beendet)|a (?:commencé|démarré|arrêté) la transcription)"
+    r"|(?:\d+ Std\. )?\d+ Min\. \d+ Sek\."
 )
 _HEADER_LINES = 30
 

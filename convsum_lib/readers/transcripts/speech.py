@@ -66,6 +66,8 @@ def check_length(text: str) -> None:
     """Refuse, before the work of reading it, a transcript that is plainly past the limits."""
     if len(text) > MAX_CHARACTERS:
         raise InputError(f"longer than the limit of {MAX_CHARACTERS:,} characters for a transcript")
+    if (text.count("-->") or sum(map(bool, map(str.strip, text.split("\n"))))) > MAX_SENTENCES:
+        raise InputError(f"more than the limit of {MAX_SENTENCES:,} cues or lines for a transcript")
     # Some of the stops may be abbreviations.
     if any(islice(_SENTENCE_END.finditer(text), MAX_SENTENCES * 5 // 4, None)):
         raise too_long()

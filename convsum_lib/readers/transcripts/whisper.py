@@ -33,10 +33,11 @@ def whisper_pieces(value: dict[str, Any]) -> list[Piece]:
             pieces.append(Piece(text, speaker, start, end))
             continue
         for word, details in zip(words, timed, strict=True):
-            times = _times(details) if isinstance(details, dict) else (nan, nan)
+            details = details if isinstance(details, dict) else {}
+            times = _times(details)
             if not times[0] <= times[1]:  # WhisperX cannot align numerals
                 times = (start, start)
-            pieces.append(Piece(word, speaker, *times))
+            pieces.append(Piece(word, speaker or _whole(details.get("speaker")), *times))
             start = times[1]
     return pieces or [Piece(_whole(value.get("text")))]
 

@@ -9,7 +9,8 @@ import pandas as pd
 import pytest
 
 from convsum_lib.errors import InputError
-from convsum_lib.readers.mail import is_mail, read_mail, sources, split_message
+from convsum_lib.readers import read
+from convsum_lib.readers.mail import is_mail, sources, split_message
 
 EXCHANGE = [("Ann Lee", "Can we ship on Friday?"), ("Bob Ray", "Yes, café & all.")]
 WROTE = (
@@ -21,10 +22,6 @@ HEAD = (
     "Message-ID: <b@x>\n"
 )
 BODY = "Yes, café & all.\n\nAnn Lee wrote:\n> Can we ship on Friday?\n"
-
-
-def read(path):
-    return pd.concat(read_mail(path))
 
 
 @pytest.mark.parametrize(
@@ -146,14 +143,14 @@ def test_apple_mails_own_file(tmp_path, turns):
     assert turns(read(tmp_path)) == EXCHANGE
 
 
-def outlook_file(strings, sent):
+def outlook_file(strings, sent, kind=0x1F):
     """A compound file with these string properties, each stream long enough to need no mini stream."""
     ticks = int((sent.timestamp() + 11_644_473_600) * 10**7)
     table = bytes(32) + struct.pack("<HHIQ", 0x40, 0x39, 6, ticks)
     streams = {}
     for number, text in strings.items():
-        streams[f"__substg1.0_{number:04X}001F"] = text.ljust(2048).encode("utf-16-le")
-        table += struct.pack("<HHIQ", 0x1F, number, 6, 4098)
+        streams[f"__substg1.0_{number:04X}{kind:04X}"] = text.ljust(2048).encode("utf-16-le")
+        table += struct.pack("<HHIQ", kind, number, 6, 4098)
     streams["__properties_version1.0"] = table + struct.pack("<HHIQ", 3, 0x17, 6, 1) * (
         256 - len(table) // 16
     )
@@ -185,6 +182,13 @@ def test_outlook_msg(tmp_path, turns):
     path.write_bytes(path.read_bytes()[:1000])
     with pytest.raises(InputError, match="reply.msg: not an Outlook message, or a damaged one"):
         read(path)
+
+
+def test_outlook_msg_with_only_rich_text(tmp_path):
+    sent = pd.Timestamp("2024-04-03 09:00", tz="UTC")
+    (tmp_path / "a.msg").write_bytes(outlook_file({0x1009: "compressed RTF"}, sent, kind=0x102))
+    with pytest.raises(InputError, match="a.msg: its text is stored only as RTF"):
+        read(tmp_path / "a.msg")
 
 
 def nested(depth):

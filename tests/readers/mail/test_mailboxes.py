@@ -10,15 +10,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from convsum_lib.errors import InputError
+from convsum_lib.readers import read
 from convsum_lib.readers.mail import (
     mail_batches,
     mailboxes,
     parse_batch,
-    read_mail,
     read_pasted,
     split_message,
 )
 from convsum_lib.readers.mail.people import Directory, read_person
+from convsum_lib.readers.parts import find_parts, narrowing
 
 ANN, BOB, CY = "Ann Lee <ann@example.org>", "Bob Ray <bob@example.org>", "Cy Fox <cy@example.org>"
 OUTLOOK = "\n\nFrom: Lee, Ann\nSent: Monday, April 1, 2024 9:00 AM\nSubject: Launch\n\n"
@@ -52,10 +53,6 @@ def mbox(tmp_path):
         return path
 
     return write
-
-
-def read(path, **narrowing):
-    return pd.concat(read_mail(path, **narrowing), ignore_index=True)
 
 
 def texts(table):
@@ -200,7 +197,10 @@ def test_bad_files_and_messages_are_listed_and_the_rest_is_read(mail, mbox, tmp_
     path = mbox(mail(1, "One."), sealed, deep, mail(4, "Four.", to=1))
     (tmp_path / "empty.eml").touch()
     problems = []
-    assert read(tmp_path, on_error=problems.append).text.tolist() == ["One.", "Four."]
+    (part,) = find_parts([tmp_path], None, narrowing(None, None, None), problems.append)
+    table, unread = part.parse()
+    problems += unread
+    assert table.text.tolist() == ["One.", "Four."]
     named = [str(tmp_path / "empty.eml"), f"{path}, message 2", f"{path}, message 3"]
     assert [problem.rsplit(": ", 1)[0] for problem in problems] == named
 
@@ -212,12 +212,12 @@ def test_narrowing_keeps_threads_whole_and_their_names(mail, mbox):
         mail(3, "Three.", day=20),
         mail(4, "Four.", subject="Pay"),
     )
-    april = [pd.Timestamp(f"2024-04-{day}", tz="UTC").timestamp() for day in (5, 15)]
+    april = ["2024-04-05", "2024-04-15"]
     assert texts(read(path, since=april[0], until=april[1])) == {"Launch (2024-04-01)": "One. Two."}
     assert texts(read(path, since=april[1])) == {"Launch (2024-04-21 09:03)": "Three."}
     assert read(path, subject="PAY").text.tolist() == ["Four."]
     assert read(path, subject="Re: Pay").text.tolist() == ["Four."]
-    with pytest.raises(InputError, match="none of its 3 threads"):
+    with pytest.raises(InputError, match="no thread has that date and subject"):
         read(path, subject="holidays")
 
 
@@ -227,7 +227,7 @@ def test_batches_hold_whole_threads_and_need_neither_the_file_nor_attachments(ma
     path = mbox(*messages)
     whole = read(path)
     monkeypatch.setattr(mailboxes, "BATCH_BYTES", 1)
-    sent = [pickle.dumps(batch) for batch in mail_batches([path])]
+    sent = [pickle.dumps(batch) for batch in mail_batches([path], None, None, None, pytest.fail)]
     path.unlink()
     assert len(sent) == 5 and max(map(len, sent)) < 5000
     tables = [parse_batch(pickle.loads(batch))[0] for batch in sent]
