@@ -9,6 +9,7 @@ from typing import Any
 import pandas as pd
 from IPython.display import Markdown, display
 from matplotlib.figure import Figure
+from threadpoolctl import threadpool_limits
 
 from convsum_lib import corpora, parameters
 from convsum_lib.display.style import RED, use_style
@@ -63,6 +64,8 @@ class Lesson:
                 self._run.begin([name], self.values, self.collection, corpora.digests(self.collection))
                 self._run.record(name)
         use_style()
+        # Tasks share the cores. Threads within one change its rounding, and spin when the machine is busy.
+        threadpool_limits(1)
         if self.collection == "sample":
             say(f"> {SAMPLE_NOTICE}")
 
