@@ -4,7 +4,7 @@ from typing import Any
 
 import seaborn as sns
 
-BLUE, ORANGE, GREEN, RED, PURPLE, BROWN, PINK, GREY, YELLOW, SKY = sns.color_palette("colorblind").as_hex()
+BLUE, ORANGE, GREEN, RED, PURPLE, BROWN, _, GREY, _, SKY = sns.color_palette("colorblind").as_hex()
 
 PAPER_MARK: dict[str, Any] = {
     "marker": "D",

@@ -157,6 +157,9 @@ def _system_claims(tables: Tables) -> Iterator[Verdict]:
     )
     printed = f"{paper['coverage']['svm+hmm', full] - paper['coverage'][initial]:+.3f}"
     yield judge.level(claim, printed, longer, -TOLERANCE, TOLERANCE)
+    inside = coverage["svm+hmm"].dropna(axis="columns").map(_is_printed_coverage).mean(axis="columns")
+    claim = "They cover {:.0%} to {:.0%} of each meeting (share that do)".format(*waxmonsky.HMM_COVERAGE)
+    yield judge.level(claim, "all", inside, 0.95, np.inf)
     positive = tables["svm_agreement"].query("system == 'exact-unweighted'")["above_half"]
     yield judge.level(
         "Left to classify, the SVM almost never says summary", "no figure", positive, -np.inf, 0.01
@@ -167,6 +170,10 @@ def _system_claims(tables: Tables) -> Iterator[Verdict]:
     )
     opening = _by_meeting(tables["meeting_openings"], "only_opening")["svm+hmm", full]
     yield judge.level("The HMM mostly takes just a segment's opening run", "no figure", opening, 0.5, np.inf)
+
+
+def _is_printed_coverage(share: float) -> bool:
+    return waxmonsky.HMM_COVERAGE[0] <= share <= waxmonsky.HMM_COVERAGE[1]
 
 
 def _by_meeting(results: pd.DataFrame, measure: str) -> pd.DataFrame:
