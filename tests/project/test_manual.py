@@ -7,12 +7,12 @@ import subprocess
 import sys
 
 import pytest
-from tools.results import result_blocks
 
 from convsum_lib import cli, study
 from convsum_lib.files import bundled
 from convsum_lib.run_folder import read_tables
 from tools.manual import ROOT, filled, pages, parameter_table
+from tools.results import result_blocks
 
 every_page = pytest.mark.parametrize("page", pages(), ids=lambda page: page.name)
 
