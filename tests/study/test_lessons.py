@@ -41,7 +41,8 @@ def run(tmp_path_factory):
 def test_a_lesson_has_its_parts(path):
     notebook = load(path)
     assert all(part in notebook.cells[0].source for part in ("Question", "You will learn", "Time"))
-    assert any(cell.source.startswith("## The answer") for cell in notebook.cells)
+    for heading in ("## The answer", "## Exercises"):  # the report cuts at these cells
+        assert any(cell.source.startswith(heading) for cell in notebook.cells)
     assert 2 <= len(tagged(notebook, "exercise")) == len(tagged(notebook, "check")) <= 3
     assert all(cell.source.startswith("<details>") for cell in tagged(notebook, "solution"))
 
