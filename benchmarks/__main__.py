@@ -3,9 +3,9 @@
 import argparse
 import os
 import platform
-from concurrent.futures import ProcessPoolExecutor
+import subprocess
+import sys
 from importlib import import_module
-from multiprocessing import get_context
 
 import pandas as pd
 
@@ -23,13 +23,18 @@ def main() -> None:
     arguments = parser.parse_args()
     for name in set(arguments.names) - set(NAMES):
         parser.error(f"no benchmark {name!r}")
-    print(f"Python {platform.python_version()}, {platform.platform()}, {os.cpu_count()} cores\n")
-    for name in arguments.names or NAMES:
-        with ProcessPoolExecutor(1, get_context("spawn")) as fresh:
-            table = as_table(fresh.submit(import_module(f"benchmarks.{name}").run, arguments.runs).result())
-        print(table, end="\n\n", flush=True)
-        if arguments.write:
-            fill_pages({f"benchmark-{name}": table})
+    if len(arguments.names) != 1:
+        print(
+            f"Python {platform.python_version()}, {platform.platform()}, {os.cpu_count()} cores\n", flush=True
+        )
+        options = ["--runs", str(arguments.runs), *["--write"] * arguments.write]
+        for name in arguments.names or NAMES:
+            subprocess.run([sys.executable, "-m", "benchmarks", name, *options], check=True)
+        return
+    table = as_table(import_module(f"benchmarks.{arguments.names[0]}").run(arguments.runs))
+    print(table, end="\n\n")
+    if arguments.write:
+        fill_pages({f"benchmark-{arguments.names[0]}": table})
 
 
 def as_table(comparisons: list[Comparison]) -> str:
