@@ -23,7 +23,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
     except (InputError, NotebookError, OSError) as error:
-        print(f"convsum: {error}", file=sys.stderr)
+        from convsum_lib.display.outline import printable  # not at the top, since it imports pandas
+
+        print(f"convsum: {printable(str(error))}", file=sys.stderr)
         return 2 if isinstance(error, InputError) else 1
     except KeyboardInterrupt:
         return 130

@@ -13,6 +13,7 @@ from convsum_lib.display.verdicts import tally
 from convsum_lib.evaluation.sandu2010 import TABLE_1
 from convsum_lib.evaluation.verdicts import Judge
 from convsum_lib.evaluation.waxmonsky import TABLE_3
+from convsum_lib.experiments.claims import adaptation_claims, meeting_claims
 from convsum_lib.experiments.peers import PEERS
 from convsum_lib.files import bundled
 from tools.manual import markdown_table
@@ -45,7 +46,8 @@ def result_blocks(tables: Tables) -> dict[str, str]:
         ),
     }
     blocks = {name: markdown_table(frame.reset_index()) for name, frame in frames.items()}
-    verdicts = [f"- {paper}: {tally(claims)}." for paper, claims in tables["claims"].groupby("paper")]
+    judged = adaptation_claims(tables), meeting_claims(tables)
+    verdicts = [f"- {claims['paper'][0]}: {tally(claims)}." for claims in judged]
     example = render(summarize(read(bundled("data") / "sample/files/thread.eml")))
     return blocks | {
         "verdicts": "\n".join(verdicts),

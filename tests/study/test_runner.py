@@ -158,3 +158,9 @@ def test_a_sweep_has_a_folder_per_point_and_one_table():
 
 def test_the_notebooks_that_read_others_tables_run_last():
     assert [path.name[:2] for path in find(["0", "07", "09_topic", "3"])] == ["09", "03", "07", "00"]
+
+
+def test_an_error_line_holds_no_terminal_escape(capsys):
+    assert main(["adapt", "red\x1b[31m.csv", "--out", "my.model"]) == 2
+    error = capsys.readouterr().err
+    assert "[31m.csv" in error and "\x1b" not in error
