@@ -1,12 +1,14 @@
 """Time a piece of work: the median of several runs, and its peak memory."""
 
 import statistics
+import tempfile
 import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
+from unittest.mock import patch
 
 import psutil
 
@@ -56,6 +58,16 @@ def measure(work: Callable[[], Any], runs: int = 5) -> Timing:
         done.set()
         watcher.join()
     return Timing(statistics.median(seconds), max(*samples, _resident_mb()) - samples[0], result)
+
+
+def uncached(work: Callable[[], Any]) -> Callable[[], Any]:
+    """The same work, with an empty result cache at each call."""
+
+    def from_nothing() -> Any:
+        with tempfile.TemporaryDirectory() as empty, patch.dict("os.environ", CONVSUM_CACHE=empty):
+            return work()
+
+    return from_nothing
 
 
 def _resident_mb() -> float:

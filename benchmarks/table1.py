@@ -1,7 +1,5 @@
 """Table 1, and lexical SCL with 1,000 pivots, against the plain way. Both sides run on one core."""
 
-import tempfile
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -12,7 +10,7 @@ import pandas as pd
 from threadpoolctl import threadpool_limits
 
 from benchmarks import plain_table1 as plain
-from benchmarks.measure import Comparison, measure
+from benchmarks.measure import Comparison, measure, uncached
 from convsum_lib.adaptation import Transfer
 from convsum_lib.adaptation.base import SOURCE_DOMAIN, TARGET_DOMAIN
 from convsum_lib.evaluation.sandu2010 import SEMI_SUPERVISED, SUPERVISED
@@ -43,7 +41,7 @@ def _whole_table(loaded: Experiment, runs: int) -> list[Comparison]:
         return Experiment(loaded.source, loaded.target, loaded.pool)
 
     ours = measure(
-        _uncached(lambda: table1.results(afresh(), _methods(Classifier(), Structural()), sets)), runs
+        uncached(lambda: table1.results(afresh(), _methods(Classifier(), Structural()), sets)), runs
     )
 
     # The plain side makes its features once, and is then timed by the seconds that its folds report.
@@ -55,7 +53,7 @@ def _whole_table(loaded: Experiment, runs: int) -> list[Comparison]:
         for name, matrix in features.result.items()
     }
     methods = _methods(plain.CLASSIFIER, plain.STRUCTURAL)
-    theirs = _uncached(lambda: table1.results(afresh(), methods, plain_sets, repeats=1))()
+    theirs = uncached(lambda: table1.results(afresh(), methods, plain_sets, repeats=1))()
     supervised, others = (
         theirs["seconds"][theirs["method"].isin(part)].sum() for part in (SUPERVISED, SEMI_SUPERVISED)
     )
@@ -121,11 +119,3 @@ def _methods(classifier: Classifier, structural: Structural) -> table1.Methods:
 
 def _rows_of(matrix: Any, extracted: np.ndarray, _table: pd.DataFrame, rows: np.ndarray) -> Any:
     return matrix[np.searchsorted(extracted, rows)]
-
-
-def _uncached(work: Callable[[], Any]) -> Callable[[], Any]:
-    def from_nothing() -> Any:
-        with tempfile.TemporaryDirectory() as empty, patch.dict("os.environ", CONVSUM_CACHE=empty):
-            return work()
-
-    return from_nothing

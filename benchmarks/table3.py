@@ -1,12 +1,9 @@
 """Table 3 with the kernel approximation, against scikit-learn's ``SVC`` with probabilities."""
 
-import tempfile
-from unittest.mock import patch
-
 import joblib
 import pandas as pd
 
-from benchmarks.measure import Comparison, measure
+from benchmarks.measure import Comparison, measure, uncached
 from convsum_lib import corpora
 from convsum_lib.evaluation.folds import folds
 from convsum_lib.experiments.meeting_data import study_meetings
@@ -44,5 +41,5 @@ def run(runs: int) -> list[Comparison]:
 
 
 def _table3(meetings: pd.DataFrame, svm: str, splits: list[Split]) -> pd.DataFrame:
-    with tempfile.TemporaryDirectory() as empty, patch.dict("os.environ", CONVSUM_CACHE=empty):
-        return score_systems(meetings, run_systems(meetings, MeetingSettings(svm=svm), splits=splits))
+    outputs = uncached(lambda: run_systems(meetings, MeetingSettings(svm=svm), splits=splits))()
+    return score_systems(meetings, outputs)

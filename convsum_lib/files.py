@@ -65,3 +65,8 @@ def decode(data: bytes) -> str:
     if text.contains_replacement_characters or not str(text.original_encoding).startswith(_ENCODINGS):
         raise InputError("not text in UTF-8, UTF-16 or Windows-1252")
     return str(text.unicode_markup)
+
+
+def encodable(text: str) -> str:
+    """Text that can be written as UTF-8. A file name or JSON can hold half of a surrogate pair."""
+    return text.encode("utf-8", "replace").decode()

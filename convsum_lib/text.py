@@ -67,6 +67,11 @@ def word_counts(texts: Iterable[str]) -> np.ndarray:
     return np.array([len(text.split()) for text in _as_list(texts)], dtype=np.int64)
 
 
+def has_quote_mark(texts: pd.Series) -> np.ndarray:
+    """Which sentences start with ``>``, white space aside."""
+    return texts.str.lstrip().str.startswith(">").to_numpy(dtype=bool)
+
+
 def _as_list(texts: Iterable[str]) -> list[str]:
     # Looping over a pandas string column is many times slower than converting it at once.
     return texts.tolist() if isinstance(texts, pd.Series) else list(texts)

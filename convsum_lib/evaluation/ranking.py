@@ -5,6 +5,8 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from scipy.stats import rankdata
 
+from convsum_lib.text import has_quote_mark
+
 
 def auroc(labels: ArrayLike, scores: ArrayLike) -> float:
     """The chance that a positive outscores a negative; NaN without both. Unknown labels are left out.
@@ -23,4 +25,4 @@ def auroc(labels: ArrayLike, scores: ArrayLike) -> float:
 
 def unquoted(table: pd.DataFrame) -> np.ndarray:
     """The rows that do not start with ``>``, on which ``auroc_unquoted`` is measured."""
-    return ~table["text"].str.lstrip().str.startswith(">").to_numpy(dtype=bool)
+    return ~has_quote_mark(table["text"])

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from convsum_lib.conversations import run_ids
-from convsum_lib.text import Tokens, tokenize
+from convsum_lib.text import Tokens, has_quote_mark, tokenize
 
 DESCRIPTIONS = {
     "MXS": "highest Sprob among its words",
@@ -93,7 +93,7 @@ def turn_ids(table: pd.DataFrame) -> np.ndarray:
     >>> turn_ids(table.assign(conversation="c")).tolist()
     [0, 1, 2, 2]
     """
-    quoted = table["text"].str.lstrip().str.startswith(">").to_numpy(dtype=bool)
+    quoted = has_quote_mark(table["text"])
     if "quoted" in table:
         quoted = quoted | table["quoted"].to_numpy(dtype=bool)
     columns = [pd.factorize(table[name])[0] for name in ("conversation", "turn", "speaker")]

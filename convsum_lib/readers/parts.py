@@ -12,6 +12,7 @@ import pandas as pd
 
 from convsum_lib.conversations import complete
 from convsum_lib.errors import InputError
+from convsum_lib.files import encodable
 from convsum_lib.readers.documents import ENDINGS, parse_document
 from convsum_lib.readers.mail import Batch, is_mail, mail_batches, mail_files, parse_batch
 from convsum_lib.readers.source import load, naming
@@ -163,4 +164,4 @@ class DistinctNames:
 
 
 def _last_two(path: PurePath) -> str:
-    return PurePath(*path.parts[-2:]).as_posix().encode("utf-8", "replace").decode()
+    return encodable(PurePath(*path.parts[-2:]).as_posix())

@@ -13,6 +13,7 @@ import pandas as pd
 
 from convsum_lib.conversations import complete
 from convsum_lib.errors import InputError
+from convsum_lib.files import encodable
 from convsum_lib.readers.delimited import cells, guard, unguard
 from convsum_lib.readers.source import NoContentError, as_text, load, naming
 from convsum_lib.readers.values import MISSING, numbers
@@ -61,7 +62,7 @@ def named(table: pd.DataFrame, name: str) -> pd.DataFrame:
     """The table with a ``conversation`` column, which holds ``name`` if the table names none."""
     if "conversation" in table and table["conversation"].notna().any():
         return table
-    return table.assign(conversation=name.encode("utf-8", "replace").decode())
+    return table.assign(conversation=encodable(name))
 
 
 def looks_like_json(text: str) -> bool:
@@ -121,7 +122,7 @@ def _json_cell(value: Any) -> str:
     if value is None or value != value:
         return ""
     text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
-    return text.encode("utf-8", "replace").decode()  # JSON can spell half of a surrogate pair
+    return encodable(text)
 
 
 def _column_name(name: str) -> str:

@@ -8,7 +8,7 @@ from email.header import decode_header
 from email.utils import parsedate_to_datetime
 
 from convsum_lib.errors import InputError
-from convsum_lib.files import decode
+from convsum_lib.files import decode, encodable
 from convsum_lib.readers.mail.dates import read_date
 from convsum_lib.readers.mail.languages import REPLY_PREFIXES
 
@@ -55,7 +55,7 @@ def to_text(data: bytes, charset: str | None) -> str:
         if not data.isascii() and not (codec.startswith(_MULTIBYTE) and len(data) < 16):
             return data.decode()
     with suppress(LookupError, ValueError):
-        text = data.decode(codec, "replace").encode("utf-8", "replace").decode()
+        text = encodable(data.decode(codec, "replace"))
         # A stray byte, as where a server cut a character in two, does not make the declaration wrong.
         if 2 * text.count("\ufffd") <= len(text) - len(text.encode("ascii", "ignore")):
             return text

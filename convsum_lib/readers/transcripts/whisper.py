@@ -4,6 +4,7 @@ from math import isfinite, nan
 from typing import Any
 
 from convsum_lib.errors import InputError
+from convsum_lib.files import encodable
 from convsum_lib.readers.transcripts.speech import Piece
 from convsum_lib.readers.values import numbers
 
@@ -43,7 +44,7 @@ def whisper_pieces(value: dict[str, Any]) -> list[Piece]:
 
 
 def _whole(value: Any) -> str:
-    return "" if value is None else str(value).encode("utf-8", "replace").decode()
+    return "" if value is None else encodable(str(value))
 
 
 def _times(item: dict[str, Any]) -> tuple[float, float]:
