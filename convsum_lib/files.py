@@ -1,7 +1,5 @@
 """Where things are kept, and how bytes are read and written."""
 
-import codecs
-import logging
 import os
 import uuid
 from collections.abc import Iterator
@@ -9,14 +7,12 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import platformdirs
-from bs4 import UnicodeDammit
 
 from convsum_lib.errors import InputError
 
 PACKAGE = Path(__file__).parent
-_ENCODINGS = ("utf", "cp1252")
-
-logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # `decode` reports its own failure
+_UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")
+_CODE_PAGES = ("cp1250", "cp1251", "cp1252", "cp932", "gb18030")
 
 
 def bundled(name: str) -> Path:
@@ -58,13 +54,16 @@ def write_text(path: Path, text: str) -> None:
 
 
 def decode(data: bytes) -> str:
-    """The text in UTF-8, UTF-16 or Windows-1252 bytes, without a byte-order mark."""
-    if data in (b"", codecs.BOM_UTF8, codecs.BOM_UTF16_LE):
-        return ""
-    text = UnicodeDammit(data, user_encodings=["utf-8", "cp1252"])
-    if text.contains_replacement_characters or not str(text.original_encoding).startswith(_ENCODINGS):
-        raise InputError("not text in UTF-8, UTF-16 or Windows-1252")
-    return str(text.unicode_markup)
+    """The text in Unicode or in one of the usual Windows code pages, without a byte-order mark."""
+    import chardet
+
+    found = chardet.detect(
+        data, include_encodings=_UNICODE + _CODE_PAGES, max_bytes=len(data) + 1, compat_names=False
+    )
+    try:
+        return data.decode(found["encoding"] or "utf-8")  # none, if it has many control characters
+    except UnicodeError:
+        raise InputError("not text in UTF-8, UTF-16 or a usual Windows code page; save it as UTF-8") from None
 
 
 def encodable(text: str) -> str:

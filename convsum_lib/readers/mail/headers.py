@@ -22,9 +22,12 @@ _BLANK_LINE = re.compile(rb"\n\r?\n")
 _ENCODED_WORDS = re.compile(r"(?:=\?[\w*-]{1,40}\?[bBqQ]\?[^?]{0,998}\?=(?: (?==\?))?)+")
 _PREFIX = re.compile(rf"\s*(?:(?:{REPLY_PREFIXES})(?: ?[\[(^]\d+[\])]?)? ?[:：]|(\[[^\[\]]{{1,40}}\]))", re.I)
 _WARNING_TAG = re.compile(r"\[(?:ext|external|extern|externe|spam)\]", re.IGNORECASE)
-_WESTERN = frozenset(["", "us-ascii", "ascii", "iso-8859-1", "latin1", "latin-1", "windows-1252", "cp1252"])
-_SUPERSETS = {"gb2312": "gb18030", "gbk": "gb18030", "ks_c_5601-1987": "cp949", "euc-kr": "cp949"}
-_SUPERSETS |= {"shift_jis": "cp932", "iso-8859-8-i": "iso-8859-8", "windows-874": "cp874"}
+_SUPERSETS = dict.fromkeys(["", "us-ascii", "ascii"], "utf-8")
+_SUPERSETS |= dict.fromkeys(["iso-8859-1", "latin1", "latin-1"], "cp1252")
+_SUPERSETS |= {"gb2312": "gb18030", "gbk": "gb18030", "ks_c_5601-1987": "cp949", "euc-kr": "cp949"}
+_SUPERSETS |= {"shift_jis": "cp932", "x-sjis": "cp932", "windows-31j": "cp932", "big5": "cp950"}
+_SUPERSETS |= {"iso-8859-8-i": "iso-8859-8", "windows-874": "cp874", "euc-jp": "euc_jis_2004"}
+_JIS_RUN = re.compile(rb"\x1b(\$[@B]|\([BJI])([^\x1b]*)")
 _MULTIBYTE = ("gb", "big5", "cp9", "euc", "utf")
 _LONGEST_VALUE = 8000
 _LONGEST_SUBJECT = 500
@@ -49,7 +52,9 @@ def read_headers(raw: bytes) -> dict[str, str]:
 def to_text(data: bytes, charset: str | None) -> str:
     """Bytes in the character set that a message declares, or read as any file is if that is wrong."""
     charset = (charset or "").lower()
-    codec = "utf-8" if charset in _WESTERN else _SUPERSETS.get(charset, charset)
+    codec = _SUPERSETS.get(charset, charset)
+    if b"\x1b$B" in data or (codec == "iso-2022-jp" and b"\x1b" in data):
+        return _JIS_RUN.sub(_shifted, data).decode("cp932", "replace")
     # Valid UTF-8 is not chance, except in the few bytes of a Chinese, Japanese or Korean name.
     with suppress(ValueError):
         if not data.isascii() and not (codec.startswith(_MULTIBYTE) and len(data) < 16):
@@ -60,6 +65,19 @@ def to_text(data: bytes, charset: str | None) -> str:
         if 2 * text.count("\ufffd") <= len(text) - len(text.encode("ascii", "ignore")):
             return text
     return decode(data)
+
+
+def _shifted(run: re.Match[bytes]) -> bytes:
+    """A run of ISO-2022-JP in Windows' Shift JIS, which has the ① and 髙 that Outlook sends."""
+    if run[1] == b"(I":  # half-width katakana
+        return bytes(byte | 0x80 if byte > 0x20 else byte for byte in run[2])
+    return run[2] if run[1].startswith(b"(") else re.sub(rb"[!-~]{2}", _shifted_pair, run[2])
+
+
+def _shifted_pair(pair: re.Match[bytes]) -> bytes:
+    row, cell = pair[0]
+    second = cell + (0x1F + (cell >= 0x60) if row % 2 else 0x7E)
+    return bytes([(row + 1) // 2 + (0x70 if row < 0x5F else 0xB0), second])
 
 
 def _header_text(data: bytes, charset: str | None) -> str:
