@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack
 from dataclasses import dataclass, field
 from datetime import date
 from pathlib import Path, PurePath, PurePosixPath
@@ -13,8 +14,9 @@ import pandas as pd
 from convsum_lib.conversations import complete
 from convsum_lib.errors import InputError
 from convsum_lib.files import encodable
-from convsum_lib.readers.documents import ENDINGS, parse_document
-from convsum_lib.readers.mail import Batch, is_mail, mail_batches, mail_files, parse_batch
+from convsum_lib.readers.documents import parse_document
+from convsum_lib.readers.mail import Batch, mail_batches, parse_batch
+from convsum_lib.readers.paths import Piped, expanded, files_in
 from convsum_lib.readers.source import load, naming
 from convsum_lib.readers.values import numbers
 
@@ -105,16 +107,24 @@ def find_parts(
 
     ``on_error`` gets a line for each file that cannot be read.
     """
-    files: dict[str, tuple[Path, bool]] = {}
-    for path in paths:
-        try:
-            with naming(path):
-                for file, holds_mail in _files(path):
-                    files.setdefault(os.path.realpath(file), (file, holds_mail))
-        except InputError as error:
-            on_error(str(error))
-    mail = [file for file, holds_mail in files.values() if holds_mail]
-    for file, holds_mail in files.values():
+    with ExitStack() as stack:
+        files: dict[object, tuple[Path, bool]] = {}
+        for path in dict.fromkeys(expanded(paths)):
+            try:
+                with naming(path):
+                    for file, holds_mail in files_in(path, stack, on_error):
+                        same = path if isinstance(file, Piped) else os.path.realpath(file)
+                        files.setdefault(same, (file, holds_mail))
+            except InputError as error:
+                on_error(str(error))
+        yield from _parts(list(files.values()), modality, wanted, on_error)
+
+
+def _parts(
+    files: list[tuple[Path, bool]], modality: str | None, wanted: Narrowing, on_error: Callable[[str], None]
+) -> Iterator[Part]:
+    mail = [file for file, holds_mail in files if holds_mail]
+    for file, holds_mail in files:
         if holds_mail and file is not mail[0]:
             continue
         try:
@@ -128,20 +138,6 @@ def find_parts(
                 yield Part(str(file), content, modality, wanted)
         except InputError as error:
             on_error(str(error))
-
-
-def _files(path: Path) -> list[tuple[Path, bool]]:
-    """The file itself or those in a folder, each with whether it holds mail."""
-    if not path.is_dir():
-        return [(path, path.is_file() and is_mail(path))]  # looking into a pipe would use it up
-    found = dict.fromkeys(mail_files(path), True)
-    for file in sorted(path.rglob("*")):
-        hidden = any(part.startswith((".", "~$")) for part in file.relative_to(path).parts)
-        if file.suffix.lower() in ENDINGS and not hidden and file.is_file():
-            found.setdefault(file, False)
-    if not found:
-        raise InputError("the folder holds no mail, transcript or table")
-    return list(found.items())
 
 
 @dataclass

@@ -38,7 +38,7 @@ def naming(name: str | Path) -> Iterator[None]:
 
 
 def load(path: Path) -> bytes:
-    """All the bytes of a file or pipe that is within the limit, and not of a kind that must be converted."""
+    """All the bytes of a file that is within the limit, and not of a kind that must be converted."""
     if (ending := path.suffix.lower()) in _INSTEAD:
         raise InputError(f"{ending} files cannot be read; {_INSTEAD[ending]}")
     if path.stat().st_size <= MAX_BYTES:
