@@ -3,12 +3,12 @@
 Each has ``fit(X, y, sample_domain=)``: a negative domain is the target, and an unknown label is -1.
 """
 
+from convsum_lib.adaptation.base import logistic
 from convsum_lib.adaptation.baselines import InDomain, Merge, Transfer
 from convsum_lib.adaptation.combined import Combined
 from convsum_lib.adaptation.coral import Coral
 from convsum_lib.adaptation.correspondence import SCL, Correspondence, SCLSmall
 from convsum_lib.adaptation.few_labels import CautiousPred, CorrectedSCL
-from convsum_lib.adaptation.logistic import Logistic
 from convsum_lib.adaptation.self_training import SelfTrain
 from convsum_lib.adaptation.supervised import Ensemble, FeatCopy, Pred
 
@@ -22,10 +22,10 @@ __all__ = [
     "Ensemble",
     "FeatCopy",
     "InDomain",
-    "Logistic",
     "Merge",
     "Pred",
     "SCLSmall",
     "SelfTrain",
     "Transfer",
+    "logistic",
 ]

@@ -6,14 +6,44 @@ from typing import Any, ClassVar, Self
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import clone
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import GroupKFold, KFold
 from sklearn.utils.validation import check_consistent_length, column_or_1d, validate_data
 
 from convsum_lib.adaptation.binary import BinaryClassifier, log_odds
-from convsum_lib.adaptation.logistic import Logistic
 from convsum_lib.conversations import UNKNOWN
+from convsum_lib.errors import InputError
 
 SOURCE_DOMAIN, TARGET_DOMAIN = 1, -1
 """Values for ``sample_domain``. Any that is not negative means the source."""
+
+_INNER_FOLDS = 3
+_SOLVERS = {"lbfgs": "lbfgs", "newton": "newton-cg", "liblinear": "liblinear"}
+
+
+def logistic(C: float = 1.0, classifier: str = "lbfgs") -> LogisticRegression:
+    """The classifier inside every method, unless it is given another.
+
+    The paper's is "liblinear". "lbfgs" and "newton" can resume a fit, which self-training needs for speed.
+    """
+    if classifier not in _SOLVERS:
+        raise InputError(f"classifier must be one of {', '.join(_SOLVERS)}, not {classifier!r}")
+    if not C > 0:
+        raise InputError(f"C must be above 0, not {C}")
+    return LogisticRegression(C=C, solver=_SOLVERS[classifier], max_iter=2000, random_state=0)
+
+
+def inner_folds(y: np.ndarray, groups: np.ndarray | None) -> list[tuple[np.ndarray, np.ndarray]]:
+    """Folds of the labelled target rows in which to choose a setting: those with both classes on both sides.
+
+    Conversations stay whole. A single one can only be split by sentence.
+    """
+    n_groups = 1 if groups is None else len(np.unique(groups))
+    if n_groups > 1:
+        splits = GroupKFold(min(_INNER_FOLDS, n_groups)).split(y, y, groups)
+    else:
+        splits = KFold(_INNER_FOLDS, shuffle=True, random_state=0).split(y) if len(y) >= _INNER_FOLDS else []
+    return [(train, test) for train, test in splits if np.ptp(y[train]) and np.ptp(y[test])]
 
 
 @dataclass(frozen=True)
@@ -34,6 +64,10 @@ class Domains:
     @property
     def labelled(self) -> np.ndarray:
         return self.source | self.target
+
+    @property
+    def target_groups(self) -> np.ndarray | None:
+        return None if self.groups is None else self.groups[self.target]
 
     def teaches(self, rows: np.ndarray) -> bool:
         """Whether these labelled rows hold both classes."""
@@ -92,7 +126,7 @@ class Adapter(BinaryClassifier):
         return log_odds(self.estimator_, X)
 
     def _learner(self) -> Any:
-        return Logistic() if self.estimator is None else clone(self.estimator)
+        return logistic() if self.estimator is None else clone(self.estimator)
 
     def _learn(self, X: Any, y: np.ndarray, rows: np.ndarray | None = None) -> Any:
         """A copy of ``estimator``, fitted on all rows or on those of a mask."""

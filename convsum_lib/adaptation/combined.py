@@ -32,7 +32,7 @@ class Combined(Adapter):
 
     Examples
     --------
-    >>> X, y, domain = [[-2], [2], [-1], [1], [-5], [5]], [0, 1, 0, 1, -1, -1], [1, 1, -1, -1, -1, -1]
+    >>> X, y, domain = [[-2], [2], [-1], [1], [-5], [-4]], [0, 1, 0, 1, -1, -1], [1, 1, -1, -1, -1, -1]
     >>> Combined().fit(X, y, sample_domain=domain).predict([[-9], [9]]).tolist()
     [0, 1]
     """

@@ -1,22 +1,28 @@
 """Correcting a source model with a few labelled target conversations."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import product
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
 from sklearn.linear_model import LogisticRegression
+from sklearn.preprocessing import StandardScaler
 
-from convsum_lib.adaptation.base import SOURCE_DOMAIN, TARGET_DOMAIN, Adapter, Domains
+from convsum_lib.adaptation.base import SOURCE_DOMAIN, TARGET_DOMAIN, Adapter, Domains, inner_folds
 from convsum_lib.adaptation.binary import log_odds
 from convsum_lib.adaptation.correspondence import SCL
 from convsum_lib.conversations import UNKNOWN
+from convsum_lib.evaluation.ranking import auroc
 
-CAUTIOUS_C = 0.01
-"""A penalty that holds the weights well back until several hundred sentences are labelled."""
+PENALTIES = (0.001, 0.01, 0.1, 1.0)
+"""The values of C among which inner folds choose, the most cautious first."""
 
-_SOURCE_SCALE = 3.0  # the deviation of the source's score: it sums up many features, so it is penalised less
+SCALES = (10.0, 1.0)
+"""Likewise the deviations that the source's score may be given. The larger, the less it is penalised."""
+
 _MOST_DEVIATIONS = 4.0
 
 
@@ -37,27 +43,55 @@ class Correction:
         return own + self.slope * np.asarray(source_log_odds) + self.intercept
 
 
-def fit_correction(X: Any, source_log_odds: ArrayLike, y: ArrayLike, C: float = CAUTIOUS_C) -> Correction:
+def fit_correction(
+    X: Any, source_log_odds: ArrayLike, y: ArrayLike, C: float = 0.01, scale: float = 3.0
+) -> Correction:
     """Learn how far to trust a source model, and what it misses, from target rows of both classes.
 
     ``X`` is made dense, so it suits tens or hundreds of features. A missing value counts as the mean.
+    The features get a deviation of 1, and the source's score one of ``scale``.
 
     >>> X, source, y = [[0], [1], [0], [1]] * 20, [-1, -1, 1, 1] * 20, [0, 1, 1, 1] * 20
     >>> correction = fit_correction(X, source, y)
     >>> bool(correction.slope > 0), bool(correction.weights[0] > 0)
     (True, True)
     """
-    known, source = np.ma.masked_invalid(dense(X)), np.asarray(source_log_odds, dtype=float)
-    mean, scale = known.mean(axis=0).filled(0), _scale(known.std(axis=0).filled(0))
-    stretch = float(_SOURCE_SCALE / _scale(source.std()))
-    inputs = np.column_stack([_standardized(X, mean, scale), stretch * source])
-    model = LogisticRegression(C=C, solver="newton-cholesky").fit(inputs, y)
-    weights = model.coef_[0]
-    return Correction(mean, scale, weights[:-1], stretch * weights[-1], model.intercept_[0])
+    return next(_corrections(dense(X), np.asarray(source_log_odds, dtype=float), y, [(C, scale)]))
 
 
-def _scale(deviation: np.ndarray) -> np.ndarray:
-    return np.where(deviation > 1e-6, deviation, np.inf)
+def choose_caution(
+    X: Any,
+    source_log_odds: np.ndarray,
+    y: np.ndarray,
+    groups: np.ndarray | None = None,
+    Cs: Sequence[float] = PENALTIES,
+    scales: Sequence[float] = SCALES,
+) -> tuple[float, float]:
+    """The ``C`` and ``scale`` of ``fit_correction`` with the best auROC on inner folds of these rows.
+
+    Where the labels are too few to be split, it is the first of each.
+    """
+    X, grid = dense(X), list(product(Cs, scales))
+    areas = np.zeros(len(grid))
+    for train, test in inner_folds(y, groups) if len(grid) > 1 else []:
+        corrections = _corrections(X[train], source_log_odds[train], y[train], grid)
+        areas += [auroc(y[test], one.log_odds(X[test], source_log_odds[test])) for one in corrections]
+    return grid[areas.argmax()]
+
+
+def _corrections(
+    X: np.ndarray, source: np.ndarray, y: ArrayLike, grid: list[tuple[float, float]]
+) -> Iterator[Correction]:
+    """One for each C and scale."""
+    scaler = StandardScaler().fit(np.column_stack([np.where(np.isnan(X).all(axis=0), 0, X), source]))
+    deviations = np.where(scaler.var_ > 1e-12, scaler.scale_, np.inf)
+    mean, deviation = scaler.mean_[:-1], deviations[:-1]
+    standardized = _standardized(X, mean, deviation)
+    for C, scale in grid:
+        stretch = scale / deviations[-1]
+        model = LogisticRegression(C=C, solver="newton-cholesky")
+        weights = model.fit(np.column_stack([standardized, stretch * source]), y).coef_[0]
+        yield Correction(mean, deviation, weights[:-1], stretch * weights[-1], model.intercept_[0])
 
 
 def dense(X: Any) -> np.ndarray:
@@ -73,18 +107,23 @@ class CautiousPred(Adapter):
     """PRED (Sandu et al. 2010, 4.2) for a handful of labelled conversations.
 
     The target classifier gets the source's log odds in place of its probability, features standardised on
-    the target, and a heavy penalty. It needs only the source's model, and none of the source's data.
+    the target, and a penalty that suits the few labels. It needs the source's model, but not its data.
 
     Parameters
     ----------
     estimator : classifier, optional
         The source classifier. By default, logistic regression.
-    C : float
+    C : float, optional
         The weight of the target's labels against the penalty.
+    scale : float, optional
+        The deviation given to the source's score. By default, it and ``C`` are chosen on inner folds of the
+        labelled target rows, among ``SCALES`` and ``PENALTIES``.
 
     Attributes
     ----------
     source_ : classifier
+    C_, scale_ : float
+        Those of the correction, where there is one.
     correction_ : Correction or None
         ``None`` where the target's labels lack a class, and the source classifier then decides alone.
 
@@ -97,16 +136,21 @@ class CautiousPred(Adapter):
     [0, 1]
     """
 
-    def __init__(self, estimator: Any = None, C: float = CAUTIOUS_C) -> None:
+    def __init__(self, estimator: Any = None, C: float | None = None, scale: float | None = None) -> None:
         self.estimator = estimator
         self.C = C
+        self.scale = scale
 
     def _fit(self, data: Domains) -> None:
         self.source_ = self._fit_source(data)
         self.correction_ = None
         if data.teaches(data.target):
             X, y = data.X[data.target], data.y[data.target]
-            self.correction_ = fit_correction(self._correctable(X), log_odds(self.source_, X), y, self.C)
+            rows = self._correctable(X), log_odds(self.source_, X), y
+            Cs = PENALTIES if self.C is None else [self.C]
+            scales = SCALES if self.scale is None else [self.scale]
+            self.C_, self.scale_ = choose_caution(*rows, data.target_groups, Cs, scales)
+            self.correction_ = fit_correction(*rows, self.C_, self.scale_)
 
     def _fit_source(self, data: Domains) -> Any:
         return self._learn(data.X, data.y, data.source)
@@ -127,7 +171,7 @@ class CorrectedSCL(CautiousPred):
 
     Parameters
     ----------
-    estimator, C
+    estimator, C, scale
         As in ``CautiousPred``.
     m, k, min_count
         As in ``Correspondence``.
@@ -145,13 +189,20 @@ class CorrectedSCL(CautiousPred):
     uses = ("source", "target", "unlabeled")
 
     def __init__(
-        self, estimator: Any = None, C: float = CAUTIOUS_C, m: int = 100, k: int = 50, min_count: int = 10
+        self,
+        estimator: Any = None,
+        C: float | None = None,
+        m: int = 100,
+        k: int = 50,
+        min_count: int = 10,
+        scale: float | None = None,
     ) -> None:
         self.estimator = estimator
         self.C = C
         self.m = m
         self.k = k
         self.min_count = min_count
+        self.scale = scale
 
     def _fit_source(self, data: Domains) -> SCL:
         y, domain = (

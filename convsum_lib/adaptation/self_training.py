@@ -3,18 +3,18 @@
 from typing import Any
 
 import numpy as np
+from sklearn.linear_model import LogisticRegression
 from sklearn.utils import check_random_state, check_scalar
 
 from convsum_lib.adaptation.base import Adapter, Domains
 from convsum_lib.adaptation.binary import log_odds
-from convsum_lib.adaptation.logistic import Logistic
 
 
 class SelfTrain(Adapter):
     """Add the most confident predictions to the training set, round by round.
 
-    SELFTRAIN in Sandu et al. (2010, 4.2), after Blum and Mitchell (1998). The default classifier starts
-    each round from the last one's weights; any other is fitted from scratch.
+    SELFTRAIN in Sandu et al. (2010, 4.2), after Blum and Mitchell (1998). Logistic regression starts each
+    round from the last one's weights, where its solver can; any other classifier is fitted from scratch.
 
     Parameters
     ----------
@@ -67,7 +67,7 @@ class SelfTrain(Adapter):
         for name, least in {"pool": 1, "positive": 1, "negative": 0, "rounds": 0}.items():
             check_scalar(getattr(self, name), name, (int, np.integer), min_val=least)
         model = self._learn(data.X, data.y, data.labelled)
-        if isinstance(model, Logistic):
+        if resumes := isinstance(model, LogisticRegression):
             model.set_params(warm_start=True)
         waiting = check_random_state(self.random_state).permutation(np.flatnonzero(data.unlabeled))
         y, training = data.y.copy(), np.flatnonzero(data.labelled)
@@ -81,9 +81,7 @@ class SelfTrain(Adapter):
             y[positives], y[negatives] = 1, 0
             added.append(np.concatenate([positives, negatives]))
             training, waiting = np.append(training, added[-1]), waiting[~np.isin(waiting, added[-1])]
-            model = (model if isinstance(model, Logistic) else self._learner()).fit(
-                data.X[training], y[training]
-            )
+            model = (model if resumes else self._learner()).fit(data.X[training], y[training])
             path.append(getattr(model, "coef_", [[]])[0])
         self.estimator_, self.path_ = model, np.array(path)
         self.added_ = training[data.labelled.sum() :]

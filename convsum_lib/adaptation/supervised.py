@@ -5,21 +5,13 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 from scipy.special import expit, log_expit, logsumexp
-from sklearn.model_selection import GroupKFold
 
-from convsum_lib.adaptation.base import Adapter, Domains
+from convsum_lib.adaptation.base import Adapter, Domains, inner_folds
 from convsum_lib.adaptation.binary import beside, log_odds
-from convsum_lib.adaptation.logistic import Logistic
 from convsum_lib.evaluation.ranking import auroc
 
 WEIGHTS = np.linspace(0, 1, 11)
 """The source weights among which cross-validation chooses."""
-
-_INNER_FOLDS = 3
-
-_THREE_COPIES = np.array([[1.0, 1.0, 0.0], [1.0, 0.0, 1.0]])  # of a source row, and of a target row
-# Logistic regression depends only on the inner products of rows. These copies keep them, in fewer entries.
-_TWO_COPIES = np.linalg.cholesky(_THREE_COPIES @ _THREE_COPIES.T)
 
 
 def blend(source: np.ndarray, target: np.ndarray, weight: float) -> np.ndarray:
@@ -70,14 +62,11 @@ class Ensemble(Adapter):
 
     def _best_weight(self, data: Domains) -> float:
         X, y = data.X[data.target], data.y[data.target]
-        groups = np.arange(len(y)) if data.groups is None else data.groups[data.target]
-        n_folds = min(_INNER_FOLDS, len(np.unique(groups)))
         scores = []
-        for train, test in GroupKFold(n_folds).split(X, y, groups) if n_folds > 1 else []:
-            if np.ptp(y[train]) and np.ptp(y[test]):
-                source = log_odds(self.source_, X[test])
-                target = log_odds(self._learn(X[train], y[train]), X[test])
-                scores.append([auroc(y[test], blend(source, target, weight)) for weight in WEIGHTS])
+        for train, test in inner_folds(y, data.target_groups):
+            source = log_odds(self.source_, X[test])
+            target = log_odds(self._learn(X[train], y[train]), X[test])
+            scores.append([auroc(y[test], blend(source, target, weight)) for weight in WEIGHTS])
         return float(WEIGHTS[np.mean(scores, axis=0).argmax()]) if scores else 0.5
 
     def _log_odds(self, X: Any) -> np.ndarray:
@@ -140,19 +129,16 @@ class FeatCopy(Adapter):
 
     def _fit(self, data: Domains) -> None:
         rows = data.labelled
-        self.copies_ = _TWO_COPIES if isinstance(self._learner(), Logistic) else _THREE_COPIES
-        self.estimator_ = self._learn(
-            copy_features(data.X[rows], data.target[rows], self.copies_), data.y[rows]
-        )
+        self.estimator_ = self._learn(copy_features(data.X[rows], data.target[rows]), data.y[rows])
 
     def _log_odds(self, X: Any) -> np.ndarray:
-        return log_odds(self.estimator_, copy_features(X, np.ones(X.shape[0], dtype=bool), self.copies_))
+        return log_odds(self.estimator_, copy_features(X, np.ones(X.shape[0], dtype=bool)))
 
 
-def copy_features(X: Any, in_target: np.ndarray, copies: np.ndarray = _THREE_COPIES) -> Any:
+def copy_features(X: Any, in_target: np.ndarray) -> Any:
     """Rewrite a source row x as (x, x, 0) and a target row as (x, 0, x).
 
     >>> copy_features(np.array([[1.0], [2.0]]), np.array([False, True])).tolist()
     [[1.0, 1.0, 0.0], [2.0, 0.0, 2.0]]
     """
-    return beside(*(sparse.diags_array(factors) @ X for factors in copies[in_target.astype(int)].T))
+    return beside(X, *(sparse.diags_array(rows.astype(float)) @ X for rows in (~in_target, in_target)))

@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn.linear_model import LogisticRegression
 
 from convsum_lib import corpora, readers
 from convsum_lib.adaptation import (
@@ -14,12 +13,12 @@ from convsum_lib.adaptation import (
     Ensemble,
     FeatCopy,
     InDomain,
-    Logistic,
     Merge,
     Pred,
     SCLSmall,
     SelfTrain,
     Transfer,
+    logistic,
 )
 from convsum_lib.evaluation.ranking import unquoted
 from convsum_lib.evaluation.sandu2010 import FEATURES, METHODS
@@ -70,9 +69,7 @@ def feature_sets(settings: Representation) -> dict[str, FeatureSet]:
 
 def learner(settings: Classifier) -> Any:
     """The logistic regression inside every method."""
-    if settings.classifier == "liblinear":
-        return LogisticRegression(C=settings.C, solver="liblinear")
-    return Logistic(settings.C)
+    return logistic(settings.C, settings.classifier)
 
 
 def supervised(base: Any, settings: Supervised) -> Methods:

@@ -1,50 +1,65 @@
-"""The six lexical families of Sandu et al. (2010), counted as pairs of integers and never as strings."""
+"""The six lexical families of Sandu et al. (2010), counted by scikit-learn's ``CountVectorizer``."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
-import pandas as pd
 from scipy import sparse
+from sklearn.feature_extraction.text import CountVectorizer
 
 from convsum_lib.errors import InputError
-from convsum_lib.text import Tokens, tokenize
+from convsum_lib.text import tokenize
 
-FAMILIES = ("char_trigram", "word_bigram", "pos_bigram", "word_pair", "pos_pair", "vin")
 PAIR_WINDOW = 50
 """The farthest apart that the two words of a pair may be, so that a very long sentence costs linear time."""
 
-_CHARACTER_BITS = 21  # enough for any Unicode code point
-_SYMBOL_BITS = 31
 _CONTRACTION = re.compile(r"n't$|'.*")
+_MARK = re.compile(r"([^\w\s'\u2019])")
+
+
+def _bigrams(first: list[str], second: list[str]) -> list[str]:
+    return [f"{a} {b}" for a, b in zip(first, second[1:], strict=False)]
+
+
+def _pairs(tokens: list[str]) -> list[str]:
+    return [f"{a} … {b}" for i, a in enumerate(tokens, 1) for b in tokens[i : i + PAIR_WINDOW]]
+
+
+# From a sentence's characters, words and tags to its features.
+_ANALYZERS: dict[str, Callable[[str, list[str], list[str]], list[str]]] = {
+    "char_trigram": lambda line, words, tags: [line[i : i + 3] for i in range(len(line) - 2)],
+    "word_bigram": lambda line, words, tags: _bigrams(words, words),
+    "pos_bigram": lambda line, words, tags: _bigrams(tags, tags),
+    "word_pair": lambda line, words, tags: _pairs(words),
+    "pos_pair": lambda line, words, tags: _pairs(tags),
+    "vin": lambda line, words, tags: _bigrams(words, tags) + _bigrams(tags, words),
+}
+FAMILIES = tuple(_ANALYZERS)
 
 
 @dataclass(frozen=True)
 class Lexical:
-    """How often each lexical feature occurs in each sentence, and what is needed to name the features."""
+    """How often each lexical feature occurs in each sentence."""
 
     counts: sparse.csr_array
     family: np.ndarray
     """For each column, the name of its family."""
-    codes: np.ndarray
-    """For each column, its three characters or its two places in ``symbols``, packed in an integer."""
-    symbols: np.ndarray
-    """The words, then the part-of-speech tags."""
+    ngrams: np.ndarray
+    """For each column, its characters, words or tags."""
 
     def names(self, columns: Iterable[int]) -> list[str]:
         """The columns' features as a person reads them, with ``_`` for a space in a trigram."""
-        return [f"{self.family[i]}: {self._spell(self.family[i], int(self.codes[i]))}" for i in columns]
-
-    def _spell(self, family: str, code: int) -> str:
-        if family == "char_trigram":
-            points = [(code >> _CHARACTER_BITS * place) % 2**_CHARACTER_BITS for place in (2, 1, 0)]
-            return "".join(map(chr, points)).replace(" ", "_")
-        joint = " … " if family.endswith("pair") else " "
-        return joint.join(self.symbols[place] for place in divmod(code, 2**_SYMBOL_BITS))
+        return [
+            f"{family}: {ngram.replace(' ', '_') if family == 'char_trigram' else ngram}"
+            for family, ngram in ((self.family[i], self.ngrams[i]) for i in columns)
+        ]
 
 
-def lexical_features(texts: Iterable[str], families: Sequence[str] = FAMILIES, min_count: int = 1) -> Lexical:
+def lexical_features(
+    texts: Iterable[str], families: Sequence[str] = FAMILIES, min_count: int = 1, punctuation: bool = False
+) -> Lexical:
     """Count the lexical features of sentences. No label is used, and the columns are in spelling order.
 
     Parameters
@@ -53,10 +68,12 @@ def lexical_features(texts: Iterable[str], families: Sequence[str] = FAMILIES, m
         Every sentence that will share the columns.
     families : sequence of str
         Some of ``FAMILIES``. A pair is two words or tags of a sentence, in order; ``vin``, the
-        varying-instantiation n-grams, are bigrams of a word and a tag. Only trigrams see punctuation.
+        varying-instantiation n-grams, are bigrams of a word and a tag.
     min_count : int
         Leave out what is rarer than this in all the texts. That saves memory and cannot change what a
         ``LexicalSelector`` with the same ``min_count`` keeps, since a part holds no more than the whole.
+    punctuation : bool
+        Count each punctuation mark as a word. Otherwise only the trigrams see punctuation.
 
     Examples
     --------
@@ -68,22 +85,14 @@ def lexical_features(texts: Iterable[str], families: Sequence[str] = FAMILIES, m
     """
     if not families or not set(families) <= set(FAMILIES):
         raise InputError(f"choose lexical families among {', '.join(FAMILIES)}, not {list(families)}")
-    texts = texts.tolist() if isinstance(texts, pd.Series) else list(texts)
-    tokens = tokenize(texts)
-    word_ids, words = pd.factorize(tokens.vocabulary, sort=True)
-    tag_ids, tags = pd.factorize(tag_words(tokens.vocabulary), sort=True)
-    word, tag = word_ids[tokens.ids], tag_ids[tokens.ids] + len(words)
-    occurrences = {
-        "char_trigram": _trigrams(texts),
-        "word_bigram": _pairs(tokens, [(word, word)], 1),
-        "pos_bigram": _pairs(tokens, [(tag, tag)], 1),
-        "word_pair": _pairs(tokens, [(word, word)], PAIR_WINDOW),
-        "pos_pair": _pairs(tokens, [(tag, tag)], PAIR_WINDOW),
-        "vin": _pairs(tokens, [(word, tag), (tag, word)], 1),
-    }
-    blocks, codes = zip(*(_count(occurrences[name], len(texts), min_count) for name in families), strict=True)
-    family = np.repeat(np.array(families, dtype=object), [len(part) for part in codes])
-    return Lexical(sparse.hstack(blocks, format="csr"), family, np.concatenate(codes), np.append(words, tags))
+    lines = [" ".join(text.lower().split()) for text in texts]
+    words = _words_and_marks(lines) if punctuation else _words(lines)
+    vocabulary = sorted(set(chain.from_iterable(words)))
+    tag = dict(zip(vocabulary, tag_words(vocabulary), strict=True))
+    sentences = [(line, own, [tag[word] for word in own]) for line, own in zip(lines, words, strict=True)]
+    blocks, ngrams = zip(*(_count(sentences, name, min_count) for name in families), strict=True)
+    family = np.repeat(np.array(families, dtype=object), [len(part) for part in ngrams])
+    return Lexical(sparse.hstack(blocks, format="csr"), family, np.concatenate(ngrams))
 
 
 def tag_words(words: Iterable[str]) -> np.ndarray:
@@ -104,43 +113,27 @@ def tag_words(words: Iterable[str]) -> np.ndarray:
     return np.array([tag for _, tag in parser.find_tags([spelling(word) for word in words])], dtype=object)
 
 
-def _trigrams(texts: list[str]) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-    """The sentence and the code of every three characters in a row, in lower case with single spaces."""
-    lines = [" ".join(text.lower().split()) for text in texts]
-    points = np.frombuffer("".join(lines).encode("utf-32-le", "replace"), dtype="<u4").astype(np.int64)
-    rows = np.repeat(np.arange(len(lines), dtype=np.int32), [len(line) for line in lines])
-    codes = (points[:-2] << 2 * _CHARACTER_BITS) | (points[1:-1] << _CHARACTER_BITS) | points[2:]
-    inside = rows[:-2] == rows[2:]
-    yield rows[2:][inside], codes[inside]
+def _words(texts: list[str]) -> list[list[str]]:
+    tokens = tokenize(texts)
+    words, ends = tokens.vocabulary[tokens.ids].tolist(), np.cumsum(tokens.lengths).tolist()
+    return [words[end - length : end] for end, length in zip(ends, tokens.lengths.tolist(), strict=True)]
 
 
-def _pairs(
-    tokens: Tokens, kinds: list[tuple[np.ndarray, np.ndarray]], window: int
-) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-    """The sentence and the code of every ordered pair of tokens at most ``window`` apart."""
-    position = np.arange(len(tokens.ids))
-    following = np.minimum(np.cumsum(tokens.lengths)[tokens.rows] - position - 1, window)
-    # Token i is repeated once for each partner, and its partners are i + 1, i + 2, ...
-    partner = np.arange(following.sum()) + np.repeat(
-        position + 1 - (np.cumsum(following) - following), following
-    )
-    rows = np.repeat(tokens.rows.astype(np.int32), following)
-    for first, second in kinds:
-        yield rows, np.repeat(first << _SYMBOL_BITS, following) | second[partner]
+def _words_and_marks(texts: list[str]) -> list[list[str]]:
+    """The words of ``_words``, with each mark in its place among them."""
+    pieces = [_MARK.split(text) for text in texts]
+    words = iter(_words(list(chain.from_iterable(pieces))))
+    return [[token for piece in own for token in next(words) or _MARK.findall(piece)] for own in pieces]
 
 
 def _count(
-    occurrences: Iterable[tuple[np.ndarray, np.ndarray]], n_rows: int, min_count: int
+    sentences: list[tuple[str, list[str], list[str]]], family: str, min_count: int
 ) -> tuple[sparse.csr_array, np.ndarray]:
-    """A family's count matrix and the code of each column."""
-    rows, codes = (np.concatenate(part) for part in zip(*occurrences, strict=True))
-    ids, distinct = pd.factorize(codes)
-    kept = np.flatnonzero(np.bincount(ids) >= min_count)
-    kept = kept[np.argsort(distinct[kept])]
-    column_of = np.full(len(distinct), -1, dtype=np.int32)
-    column_of[kept] = np.arange(len(kept))
-    columns = column_of[ids]
-    rows, columns = rows[columns >= 0], columns[columns >= 0]
-    # By columns first, the rows arrive in order, so repeats are summed and indices sorted without a sort.
-    counts = sparse.csc_array((np.ones(len(rows), np.float32), (rows, columns)), shape=(n_rows, len(kept)))
-    return counts.tocsr(), distinct[kept]
+    """A family's count matrix, and the n-gram of each column."""
+    analyze = _ANALYZERS[family]
+    if not any(analyze(*sentence) for sentence in sentences):  # which CountVectorizer refuses
+        return sparse.csr_array((len(sentences), 0), dtype=np.float32), np.array([], dtype=object)
+    vectorizer = CountVectorizer(analyzer=lambda sentence: analyze(*sentence), dtype=np.float32)
+    counts = sparse.csr_array(vectorizer.fit_transform(sentences))
+    frequent = counts.sum(axis=0) >= min_count
+    return counts[:, frequent], vectorizer.get_feature_names_out()[frequent]

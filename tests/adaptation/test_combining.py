@@ -82,6 +82,18 @@ def test_few_labels_add_what_the_source_lacks_and_keep_what_it_knows():
     assert cautious > own + 0.02
 
 
+def test_inner_folds_are_cautious_only_where_the_source_is_right():
+    right, wrong = ([1] * 20, [1] * 20), ([1] + [0] * 19, [0, 4] + [0] * 18)
+    trusting, learning = (
+        CautiousPred().fit(*domains(100, *weights)[:3], groups=np.arange(800) // 20)
+        for weights in (right, wrong)
+    )
+    assert trusting.scale_ == 10
+    assert trusting.C_ < learning.C_
+    fixed = CautiousPred(C=0.05, scale=2).fit(*domains(100, *wrong)[:3])
+    assert (fixed.C_, fixed.scale_) == (0.05, 2)
+
+
 def test_target_labels_mend_a_misaligned_feature():
     # The last column goes with the positive pivot in the target, but marks the negative class there.
     rng = np.random.default_rng(0)

@@ -13,13 +13,14 @@ from convsum_lib.adaptation import (
     Ensemble,
     FeatCopy,
     InDomain,
-    Logistic,
     Merge,
     Pred,
     SCLSmall,
     SelfTrain,
     Transfer,
+    logistic,
 )
+from convsum_lib.errors import InputError
 
 NINE = [
     InDomain(),
@@ -32,7 +33,7 @@ NINE = [
     SCL(),
     SCLSmall(),
 ]
-EXACT = Logistic(tol=1e-8)
+EXACT = LogisticRegression(solver="liblinear", tol=1e-10)
 
 
 def liblinear(X, y, C=1.0):
@@ -52,7 +53,7 @@ X, y, domain = domains()
 SOURCE, TARGET, LABELLED = slice(120), slice(120, 180), slice(180)
 
 
-@pytest.mark.parametrize("estimator", [*NINE, Ensemble(weight="cv"), Logistic(), Correspondence()], ids=repr)
+@pytest.mark.parametrize("estimator", [*NINE, Ensemble(weight="cv"), Correspondence()], ids=repr)
 def test_scikit_learns_checks(estimator):
     results = check_estimator(estimator, on_fail=None, on_skip=None)
     assert {r["check_name"]: r["exception"] for r in results if r["status"] == "failed"} == {}
@@ -66,14 +67,16 @@ def test_dense_and_sparse_alike(estimator, container):
     np.testing.assert_allclose(model.decision_function(container(X)), dense, atol=1e-6)
 
 
-@pytest.mark.parametrize("n_features", [4, 150])
-@pytest.mark.parametrize("container", [np.asarray, sparse.csr_array])
-def test_logistic_finds_liblinears_weights(n_features, container):
-    X, y, _ = domains(n_features)
-    X = container(X[:180] * np.geomspace(0.1, 30, n_features) + 2)
-    ours, theirs = Logistic(C=3, tol=1e-9).fit(X, y[:180]), liblinear(X, y[:180], C=3)
-    np.testing.assert_allclose(ours.coef_, theirs.coef_, atol=1e-4)
-    np.testing.assert_allclose(ours.intercept_, theirs.intercept_, atol=1e-4)
+@pytest.mark.parametrize("classifier", ["lbfgs", "newton"])
+def test_the_faster_solvers_rank_as_liblinear_does(classifier):
+    ours, theirs = logistic(3, classifier).fit(X[:180], y[:180]), liblinear(X[:180], y[:180], C=3)
+    np.testing.assert_allclose(ours.coef_, theirs.coef_, atol=0.01)
+
+
+@pytest.mark.parametrize(("arguments", "message"), [((0,), "C must be"), ((1, "svm"), "classifier must be")])
+def test_a_bad_classifier_is_named(arguments, message):
+    with pytest.raises(InputError, match=message):
+        logistic(*arguments)
 
 
 def test_each_supervised_method_is_its_definition():
@@ -90,7 +93,6 @@ def test_each_supervised_method_is_its_definition():
         Pred(EXACT): liblinear(extended[TARGET], y[TARGET]).predict_proba(extended)[:, 1],
         FeatCopy(EXACT): liblinear(copied, y[LABELLED]).predict_proba(as_target)[:, 1],
     }
-    expected[FeatCopy(LogisticRegression(solver="liblinear", tol=1e-10))] = list(expected.values())[-1]
     for method, probabilities in expected.items():
         ours = method.fit(X, y, sample_domain=domain).predict_proba(X)[:, 1]
         np.testing.assert_allclose(ours, probabilities, atol=1e-5, err_msg=repr(method))
@@ -103,8 +105,8 @@ def test_cross_validation_trusts_the_source_only_where_it_helps():
     assert Ensemble(weight="cv").fit(wide, agreeing, sample_domain=few).weight_ >= 0.5
 
 
-def test_cross_validation_needs_two_groups():
-    assert Ensemble(weight="cv").fit(X, y, sample_domain=domain, groups=np.zeros(240)).weight_ == 0.5
+def test_cross_validation_needs_both_classes_in_its_folds():
+    assert Ensemble(weight="cv").fit(X, y, sample_domain=domain, groups=y).weight_ == 0.5
 
 
 def test_an_ensemble_still_ranks_where_probabilities_round_to_one():

@@ -1,8 +1,9 @@
 import numpy as np
 from scipy import sparse
 from sklearn.linear_model import LogisticRegression
+from sklearn.pipeline import make_pipeline
 
-from convsum_lib.adaptation import Logistic, SelfTrain, Transfer
+from convsum_lib.adaptation import SelfTrain, Transfer
 
 
 def line(n_unlabeled):
@@ -36,14 +37,14 @@ def test_no_round_is_transfer():
     np.testing.assert_array_equal(ours.decision_function(X), transfer.decision_function(X))
 
 
-def test_resumed_fits_agree_with_liblinear_from_scratch():
+def test_resumed_fits_agree_with_fits_from_scratch():
     random = np.random.default_rng(0)
     X = sparse.random_array((500, 150), density=0.1, rng=random, format="csr")
     y = (X @ random.normal(size=150) > 0.5).astype(int)
     y[200:] = -1
+    exact = LogisticRegression(solver="newton-cg", tol=1e-9)
     resumed, scratch = (
-        SelfTrain(base, rounds=8).fit(X, y, np.where(y < 0, -1, 0))
-        for base in (Logistic(tol=1e-8), LogisticRegression(solver="liblinear", tol=1e-10))
+        SelfTrain(base, rounds=8).fit(X, y, np.where(y < 0, -1, 0)) for base in (exact, make_pipeline(exact))
     )
     assert resumed.added_.tolist() == scratch.added_.tolist()
-    np.testing.assert_allclose(resumed.path_, scratch.path_, atol=1e-5)
+    np.testing.assert_allclose(resumed.path_[-1], scratch.estimator_[-1].coef_[0], atol=1e-5)

@@ -35,6 +35,11 @@ def test_each_family_stays_inside_its_sentence(family, text, expected):
     assert found(lexical_features(["Text before", text, "", "and after."], [family]), 1) == expected
 
 
+def test_punctuation_marks_can_be_words():
+    lexical = lexical_features(["", "> We can\u2019t, no"], ["word_bigram"], punctuation=True)
+    assert found(lexical, 1) == {"> we": 1, "we can't": 1, "can't ,": 1, ", no": 1}
+
+
 def test_tags():
     words = ["i'm", "don't", "won't", "the", "42", "london", "blorfing", "blorf"]
     assert tag_words(words).tolist() == ["PRP", "VBP", "MD", "DT", "CD", "NNP", "VBG", "NN"]
