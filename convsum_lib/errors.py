@@ -4,6 +4,10 @@
 class InputError(ValueError):
     """A file, table or parameter that cannot be used. The message is one line that names the cause."""
 
+    def _render_traceback_(self) -> list[str]:
+        """What IPython shows in place of a traceback."""
+        return [f"InputError: {self}"]
+
 
 class NotebookError(RuntimeError):
     """A notebook failed. The message names it and the cell."""

@@ -10,7 +10,7 @@ import pandas as pd
 from convsum_lib.errors import InputError
 from convsum_lib.files import write_text
 from convsum_lib.run_folder import folder_name, read_tables
-from convsum_lib.study import plan, run_study
+from convsum_lib.study.runner import plan, run_study
 
 
 def sweep(

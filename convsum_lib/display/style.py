@@ -1,5 +1,6 @@
 """The one look of every figure: seaborn, in colours that colour-blind readers can tell apart."""
 
+import warnings
 from typing import Any
 
 import seaborn as sns
@@ -18,6 +19,7 @@ PAPER_MARK: dict[str, Any] = {
 
 def use_style() -> None:
     """Make it the default of every later figure."""
+    warnings.filterwarnings("ignore", "The figure layout has changed to tight")  # seaborn's grids do that
     sns.set_theme(
         context="notebook",
         style="whitegrid",
