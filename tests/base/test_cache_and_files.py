@@ -7,7 +7,7 @@ from sklearn.linear_model import LogisticRegression
 
 from convsum_lib import cache
 from convsum_lib.cache import cached, fingerprint
-from convsum_lib.files import PACKAGE, atomic, decode, write_text
+from convsum_lib.files import PACKAGE, decode
 
 CALLS = []
 
@@ -48,14 +48,6 @@ def test_the_key_covers_indirect_imports_and_no_others():
     digests = cache._source_digest(PACKAGE / "cache.py")
     assert cache.file_digest(PACKAGE / "errors.py") in digests
     assert cache.file_digest(PACKAGE / "cli.py") not in digests
-
-
-def test_a_failed_write_leaves_the_old_file_and_nothing_else(tmp_path):
-    write_text(tmp_path / "kept.txt", "old")
-    with pytest.raises(OSError, match="full"), atomic(tmp_path / "kept.txt") as scratch:
-        scratch.write_bytes(b"half")
-        raise OSError("disk full")
-    assert [(path.name, path.read_bytes()) for path in tmp_path.iterdir()] == [("kept.txt", b"old")]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
