@@ -52,6 +52,7 @@ def parser() -> argparse.ArgumentParser:
     adapt = commands.add_parser("adapt", help="adapt the summarizer to your labels")
     adapt.add_argument("labels", type=Path, metavar="LABELS.csv")
     adapt.add_argument("--out", type=Path, required=True, metavar="MODEL", help="the model file to write")
+    adapt.add_argument("--replace", action="store_true", help="replace the model there, even if it is better")
 
     study = commands.add_parser("study", help="run the notebooks and write a report")
     study.add_argument("notebooks", nargs="*", metavar="NOTEBOOK", help="such as 03; all of them by default")

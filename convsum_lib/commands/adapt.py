@@ -7,5 +7,5 @@ from convsum_lib.summarizer import adapt
 
 def run(arguments: Namespace) -> int:
     """Write the model file and print the verdict."""
-    print(adapt(arguments.labels.expanduser(), arguments.out.expanduser(), arguments.modality))
+    print(adapt(arguments.labels, arguments.out, arguments.modality, arguments.replace))
     return 0

@@ -26,22 +26,33 @@ class _Labelled:
     odds: np.ndarray
     words: sparse.csr_array
     conversation: np.ndarray
+    names: pd.Index
     label: np.ndarray
 
 
 def adapt_scorer(scorer: Scorer, table: pd.DataFrame, modality: str) -> tuple[Scorer, Outcome]:
     """The scorer corrected by a completed table's labels, or as it was if they are too few or do not help."""
+    data = _labelled(scorer, table)
+    outcome = Outcome(modality, len(pd.unique(data.conversation)), len(data.label), int(data.label.sum()))
+    if outcome.enough:
+        outcome = _cross_validated(scorer, data, outcome)
+    return _corrected(scorer, data, np.arange(len(data.label)))[0] if outcome.helped else scorer, outcome
+
+
+def aurocs(scorer: Scorer, table: pd.DataFrame) -> pd.Series:
+    """A scorer's auROC in each conversation that has sentences both in and out of the summary."""
+    data = _labelled(scorer, table)
+    return _by_conversation(data, data.odds)["auroc"]
+
+
+def _labelled(scorer: Scorer, table: pd.DataFrame) -> _Labelled:
     context = context_features(table)
     inputs, own = scorer.inputs(context)
     known = np.flatnonzero(table["label"].to_numpy()[context.rows] >= 0)
     rows = table.iloc[context.rows[known]]
     odds, words = scorer.odds(inputs, own)[known], wording_matrix(context.tokens)[known]
-    data = _Labelled(inputs[known], odds, words, context.conversation.ids[known], rows["label"].to_numpy())
-
-    outcome = Outcome(modality, len(np.unique(data.conversation)), len(rows), int(data.label.sum()))
-    if outcome.enough:
-        outcome = _cross_validated(scorer, data, outcome)
-    return _corrected(scorer, data, np.arange(len(rows)))[0] if outcome.helped else scorer, outcome
+    conversation, names = pd.factorize(rows["conversation"])
+    return _Labelled(inputs[known], odds, words, conversation, names, rows["label"].to_numpy())
 
 
 def _corrected(scorer: Scorer, data: _Labelled, rows: np.ndarray) -> tuple[Scorer, np.ndarray]:
@@ -73,24 +84,29 @@ def _corrected(scorer: Scorer, data: _Labelled, rows: np.ndarray) -> tuple[Score
 
 def _cross_validated(scorer: Scorer, data: _Labelled, outcome: Outcome) -> Outcome:
     """auROC within each conversation, by a correction that never saw it, averaged over the sentences."""
+    found = _by_conversation(data, data.odds).rename(columns={"auroc": "before"})
+    if len(found) < 2:
+        return outcome
     odds = np.zeros(len(data.label))
     for train, test in folds(pd.DataFrame({"conversation": data.conversation}), _FOLDS):
         odds[test] = _corrected(scorer, data, train)[1][test]
-    found = []
-    for rows in pd.Series(data.label).groupby(data.conversation).indices.values():
-        label = data.label[rows]
-        if pairs := int(label.sum()) * int((1 - label).sum()):
-            variance = (len(rows) + 1) / (12 * pairs)  # of the auROC of a random order
-            found.append([len(rows), auroc(label, data.odds[rows]), auroc(label, odds[rows]), variance])
-    if len(found) < 2:
-        return outcome
-    size, before, after, variances = np.array(found).T
-    share = size / size.sum()
+    found["after"] = _by_conversation(data, odds)["auroc"]
+    share = found["sentences"] / found["sentences"].sum()
     return replace(
         outcome,
-        before=float(share @ before),
-        after=float(share @ after),
-        chance_error=float(np.sqrt(share**2 @ variances)),
-        better=int((after > before).sum()),
-        worse=int((after < before).sum()),
+        before=float(share @ found["before"]),
+        after=float(share @ found["after"]),
+        chance_error=float(np.sqrt(share**2 @ found["chance_variance"])),
+        better=int((found["after"] > found["before"]).sum()),
+        worse=int((found["after"] < found["before"]).sum()),
+        held_out=found,
     )
+
+
+def _by_conversation(data: _Labelled, odds: np.ndarray) -> pd.DataFrame:
+    found = {}
+    for number, rows in pd.Series(data.label).groupby(data.conversation).indices.items():
+        label = data.label[rows]
+        if pairs := int(label.sum()) * int((1 - label).sum()):
+            found[data.names[number]] = len(rows), auroc(label, odds[rows]), (len(rows) + 1) / (12 * pairs)
+    return pd.DataFrame(found.values(), list(found), ["sentences", "auroc", "chance_variance"])

@@ -96,8 +96,8 @@ Summarizer = Mapping[str, Scorer]
 _ARRAYS = [field.name for field in fields(Scorer) if field.name not in ("names", "learners")]
 
 
-def save(summarizer: Summarizer, path: Path) -> None:
-    """Write a summarizer as one model file."""
+def save(summarizer: Summarizer, path: Path, **notes: object) -> None:
+    """Write a summarizer as one model file, with any ``notes`` among its settings."""
     arrays: dict[str, np.ndarray] = {}
     graphs: dict[str, Graph] = {}
     for modality, scorer in summarizer.items():
@@ -105,7 +105,7 @@ def save(summarizer: Summarizer, path: Path) -> None:
         graphs |= {f"{modality}.{number}": graph for number, graph in enumerate(scorer.learners)}
     names = {modality: scorer.names for modality, scorer in summarizer.items()}
     used = sorted({name for scorer in summarizer.values() for name in scorer.names})
-    save_model(Model(_KIND, used, {"inputs": names}, arrays, graphs), path)
+    save_model(Model(_KIND, used, {"inputs": names, **notes}, arrays, graphs), path)
 
 
 def load(model: Summarizer | str | os.PathLike[str] | None = None) -> Summarizer:

@@ -1,8 +1,10 @@
 """What came of adapting, in figures and in plain words."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
+
+import pandas as pd
 
 MIN_CONVERSATIONS = 2
 MIN_EACH = 10
@@ -28,6 +30,10 @@ class Outcome:
     better: int = 0
     """In how many conversations the auROC rose."""
     worse: int = 0
+    held_out: pd.DataFrame = field(default_factory=pd.DataFrame, compare=False, repr=False)
+    """The ``sentences`` of each conversation that could be tested, and its auROC ``before`` and ``after``."""
+    outdone: bool = False
+    """Whether the labels helped, but not enough to replace the model that the file held."""
 
     @property
     def enough(self) -> bool:
@@ -39,6 +45,11 @@ class Outcome:
     def helped(self) -> bool:
         """Whether the score rose, and to a level that labels picked at random would not reach."""
         return self.after >= max(self.before + _LEAST_GAIN, 0.5 + _ERRORS_ABOVE_CHANCE * self.chance_error)
+
+    @property
+    def adopted(self) -> bool:
+        """Whether the file now holds the model that these labels gave."""
+        return self.helped and not self.outdone
 
     def __str__(self) -> str:
         plural = "" if self.conversations == 1 else "s"
@@ -52,7 +63,11 @@ class Outcome:
             )
         scores = f"Cross-validated auROC (0.5 is chance, 1 is perfect): {self.before:.3f} before, "
         scores += f"{self.after:.3f} after; better in {self.better} and worse in {self.worse} of them."
-        if self.helped:
+        if self.outdone:
+            verdict = (
+                "The labels helped, but they do not show the new model to be better than your earlier one."
+            )
+        elif self.helped:
             verdict = "The labels helped."
         elif self.after >= self.before + _LEAST_GAIN:
             verdict = "The labels did not help: with so few, that score could be chance. Label more."
@@ -68,6 +83,13 @@ class Report:
     outcomes: list[Outcome]
     """One for each kind of conversation that was labelled."""
     out: Path
+    existed: bool = False
+    """Whether ``out`` held a model that was to be kept where no better one was found."""
+
+    @property
+    def written(self) -> bool:
+        """Whether ``out`` was written."""
+        return not self.existed or any(outcome.adopted for outcome in self.outcomes)
 
     @property
     def conversations(self) -> int:
@@ -91,7 +113,7 @@ class Report:
 
     @property
     def helped(self) -> bool:
-        """Whether the file differs from the shipped model."""
+        """Whether the labels improved on the shipped model."""
         return any(outcome.helped for outcome in self.outcomes)
 
     def _mean(self, name: str) -> float:
@@ -104,8 +126,12 @@ class Report:
         )
 
     def __str__(self) -> str:
-        adapted = " and ".join(outcome.modality for outcome in self.outcomes if outcome.helped)
-        holds = (
-            f"the model adapted for {adapted} conversations" if adapted else "the shipped model, unchanged"
-        )
-        return "\n".join([*map(str, self.outcomes), f"{self.out} holds {holds}."])
+        if adapted := " and ".join(outcome.modality for outcome in self.outcomes if outcome.adopted):
+            state = f"holds the model adapted for {adapted} conversations."
+        elif self.existed:
+            state = "keeps its earlier model, unchanged."
+        else:
+            state = "holds the shipped model, unchanged."
+        if any(outcome.outdone for outcome in self.outcomes):
+            state += " To replace the earlier one anyway, adapt with --replace (in Python, replace=True)."
+        return "\n".join([*map(str, self.outcomes), f"{self.out} {state}"])

@@ -41,3 +41,10 @@ def test_unusable_labels_get_one_line_and_status_2(tmp_path, capsys, content, ca
     assert main(["adapt", str(labels), "--out", str(model)]) == 2
     (line,) = capsys.readouterr().err.splitlines()
     assert str(labels) in line and cause in line and not model.exists()
+
+
+@pytest.mark.parametrize(("out", "cause"), [(".", "a folder"), ("~nobody-here/m", "no home folder")])
+def test_an_unusable_place_for_the_model_gets_one_line_and_status_2(capsys, out, cause):
+    assert main(["adapt", str(bundled("data") / "sample" / "files" / "labels.csv"), "--out", out]) == 2
+    (line,) = capsys.readouterr().err.splitlines()
+    assert cause in line

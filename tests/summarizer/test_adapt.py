@@ -1,4 +1,5 @@
 import math
+import shutil
 
 import numpy as np
 import pandas as pd
@@ -7,6 +8,7 @@ import pytest
 from convsum_lib import InputError, adapt, corpora, explain, summarize
 from convsum_lib.evaluation.ranking import auroc
 from convsum_lib.experiments.adapting import adaptation_gain
+from convsum_lib.model_file import SHIPPED
 
 
 @pytest.fixture(scope="module")
@@ -72,11 +74,54 @@ def test_without_labels_nothing_is_written(threads, tmp_path):
     assert not list(tmp_path.iterdir())
 
 
-def test_the_labels_are_never_overwritten(threads, tmp_path):
-    threads.to_csv(labels := tmp_path / "labels.csv", index=False)
-    with pytest.raises(InputError, match="overwrite"):
-        adapt(labels, labels)
-    assert len(pd.read_csv(labels)) == len(threads)
+@pytest.mark.parametrize("replace", [False, True])
+@pytest.mark.parametrize("name", ["labels.csv", "mailbox.mbox", "topics.model", "link", "."])
+def test_only_a_summarizer_is_ever_overwritten(threads, tmp_path, name, replace):
+    threads.to_csv(tmp_path / "labels.csv", index=False)
+    (tmp_path / "mailbox.mbox").write_bytes(b"From ann\n")
+    (tmp_path / "link").symlink_to("mailbox.mbox")
+    shutil.copy(SHIPPED / "topics.model", tmp_path)
+    before = {path: path.read_bytes() for path in tmp_path.iterdir()}
+    with pytest.raises(InputError, match="will not overwrite"):
+        adapt(tmp_path / "labels.csv", tmp_path / name, replace=replace)
+    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+
+
+def tasteful(table, noise=0.0):
+    """Labels that mark the short sentences, but for a share that is drawn at random."""
+    random = np.random.default_rng(0).random((2, len(table)))
+    return table.assign(label=np.where(random[0] < noise, random[1] < 0.3, table["text"].str.len() < 40) * 1)
+
+
+@pytest.mark.parametrize("labels", ["random", "too few", "a part", "noisy", "noisy and new"])
+def test_a_better_model_is_replaced_only_when_asked(threads, tmp_path, labels):
+    out, seven = tmp_path / "own.model", first(threads, 7)
+    assert adapt(tasteful(threads[seven]), out).helped
+    good = out.read_bytes()
+    worse = {
+        "random": tasteful(threads, 1),
+        "too few": tasteful(threads[first(threads, 1)]),
+        "a part": tasteful(threads[first(threads, 4)]),
+        "noisy": tasteful(threads, 0.4),
+        "noisy and new": tasteful(threads[~first(threads, 5)], 0.3),
+    }[labels]
+    report = adapt(worse, out)
+    assert out.read_bytes() == good and not report.written and "keeps its earlier model" in str(report)
+    assert report.helped == (labels not in ("random", "too few")) == ("--replace" in str(report))
+    assert adapt(worse, out, replace=True).written and out.read_bytes() != good
+
+
+def test_more_labels_or_a_new_taste_replace_a_model_and_the_other_kind_stays(threads, tmp_path):
+    out, meetings = tmp_path / "own.model", tasteful(corpora.load("ami", "sample")[threads.columns])
+    out.touch()  # as `mktemp` leaves it
+    adapt(meetings, out)
+    adapted = summarize(meetings, model=out)["score"]
+    assert not adapt(tasteful(threads[first(threads, 1)]), out).written
+    for labelled in (3, 5, 5):
+        assert adapt(tasteful(threads[first(threads, labelled)]), out).written
+    others = threads[~first(threads, 5)]
+    assert adapt(others.assign(label=others["text"].str.contains(" the ")), out).written
+    assert summarize(meetings, model=out)["score"].equals(adapted) and not unchanged(meetings, out)
 
 
 @pytest.mark.parametrize("collection", ["sample", pytest.param("published", marks=pytest.mark.corpora)])
