@@ -44,6 +44,8 @@ def complete(table: pd.DataFrame, modality: str | None = None) -> pd.DataFrame:
         table["label"] = yes_no(table["label"])
     if "quoted" in table and table["quoted"].dtype != bool:
         table["quoted"] = yes_no(table["quoted"]) == 1
+    if "prose" in table and table["prose"].dtype != bool:
+        table["prose"] = yes_no(table["prose"]) != 0
     table["modality"] = _modality(table, modality)
 
     conversation = pd.factorize(table["conversation"])[0]

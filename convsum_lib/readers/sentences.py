@@ -15,24 +15,32 @@ _STOP = re.compile(
     rf"(?=[{re.escape(_OPENERS)}]{{0,3}}(\w{{0,12}}))"
 )
 _LONGEST_ABBREVIATION = 12
+MOST_WORDS = 100
+"""No sentence is longer. One that has no stop at its end may have half as many."""
+_MOST_CHARACTERS = 1000
+_CLAUSES = re.compile(
+    r"\S.{0,199}$|\S.{60,198}(?:[;:,](?=\s)|[、，])|\S.{60,199}(?=\n)|\S.{0,199}(?=\s)|\S{1,999}", re.DOTALL
+)
 
 _LEADS_ON = frozenset(
     """mr mrs ms mx messrs dr prof rev hon gov sen pres lt col capt sgt mt vs v cf viz e.g eg i.e ie approx
     incl excl esp attn ca z.b d.h bzw ggf evtl inkl zzgl vgl hr mme mlle sra srta dra sig dott dhr mevr bijv
-    p.s p.p.s p.ex p.ej г ул т.е т.к см""".split()  # noqa: SIM905
+    p.s p.p.s p.ex p.ej bspw sog zw frl dipl avv tzw tzn np m.in např tj г ул т.е т.к см""".split()  # noqa: SIM905
 )
 """Abbreviations that never end a sentence."""
 
 _MAY_END = frozenset(
     """etc inc corp co ltd llc bros jr sr st ave blvd rd dept univ assn govt mgmt est min max avg misc al ext
     tel ph.d jan feb apr jun jul aug sep sept oct nov dec mon tue tues wed thu thur thurs fri hrs mins lbs oz
-    ft sq qtr yr yrs mtg rep gen calif fla usw т.д др""".split()  # noqa: SIM905
+    ft sq qtr yr yrs mtg rep gen calif fla usw т.д др mio mrd tsd std str abt bzgl mwst
+    jh mln mld mlrd tys godz itd atd uds pág aprox avda blz enz osv млн млрд тыс руб стр""".split()  # noqa: SIM905
 )
 _BEFORE_NUMBER = frozenset("no nos nr fig figs sec art ch vol p pp ref ver eq mar sat sun abs".split())  # noqa: SIM905
 _STARTERS = frozenset(
     """a after all also and any are as at but can could did do does for he here how however i if in is it its
     let my no now on our please she so thank thanks that the then there these they this those we what when
-    where which who why will would yes you your""".split()  # noqa: SIM905
+    where which who why will would yes you your der die das wir ich sie es er dann aber bitte damit dafür
+    ein eine le les nous je el het wij ik мы это я он она""".split()  # noqa: SIM905
 )
 """Words that, with a capital, show that an abbreviation did end its sentence."""
 
@@ -44,19 +52,48 @@ _AFTER_ORDINAL = re.compile(
 _DOTTED = re.compile(r"(?:[^\W\d]\.)+[^\W\d]")
 
 
-def split_sentences(paragraph: str) -> list[str]:
+def split_sentences(paragraph: str, bounded: bool = True) -> list[str]:
     """The sentences of running text, with white space collapsed. No other character is lost.
+
+    Text that runs on without a stop is cut at its line ends, or else at commas or spaces, unless
+    the caller has better places to cut it and so does not want it ``bounded``.
 
     >>> split_sentences("Ask Dr. Rao by 5 p.m. today. it costs 3.5 million! 好的。谢谢。")
     ['Ask Dr. Rao by 5 p.m. today.', 'it costs 3.5 million!', '好的。', '谢谢。']
     """
     text = " ".join(paragraph.split())
-    sentences, start = [], 0
+    spans, start = [], 0
     for stop in _STOP.finditer(text):
         if stop.end() < len(text) and _ends_sentence(text, start, stop):
-            sentences.append(text[start : stop.end(2)])
+            spans.append(slice(start, stop.end(2)))
             start = stop.end()
-    return [*sentences, text[start:]] if text else []
+    spans += [slice(start, None)] * bool(text)
+    sentences = [text[span] for span in spans]
+    if not bounded or not any(map(_runs_on, sentences)):
+        return sentences
+    lined = "\n".join(" ".join(line.split()) for line in paragraph.split("\n") if line.strip())
+    return [
+        piece for span in spans for piece in (_pieces(lined[span]) if _runs_on(text[span]) else [text[span]])
+    ]
+
+
+def _runs_on(sentence: str) -> bool:
+    if len(sentence) < MOST_WORDS:
+        return False
+    most = MOST_WORDS if _is_ended(sentence) else MOST_WORDS // 2
+    return sentence.count(" ") >= most or len(sentence) > _MOST_CHARACTERS
+
+
+def _is_ended(sentence: str) -> bool:
+    return sentence.rstrip(_CLOSERS)[-1:] in _SPACED_STOPS + _UNSPACED_STOPS + ":;"
+
+
+def _pieces(sentence: str) -> list[str]:
+    lines = sentence.split("\n")
+    listed = 3 * sum(line[0].isupper() for line in lines) > 2 * len(lines)
+    if not listed and (_is_ended(sentence) or sentence.count(",") > len(lines)):  # only wrapped
+        return [piece.replace("\n", " ") for piece in _CLAUSES.findall(sentence)]
+    return [piece for line in lines for piece in (_CLAUSES.findall(line) if _runs_on(line) else [line])]
 
 
 def _ends_sentence(text: str, start: int, stop: re.Match[str]) -> bool:

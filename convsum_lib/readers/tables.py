@@ -26,7 +26,7 @@ _ALIASES = {
     "endtime": "end",
     "conversationid": "conversation",
 }
-_FLAGS = ("label", "quoted", "selected")
+_FLAGS = ("label", "quoted", "prose", "selected")
 _NUMERIC = re.compile(r"start|end|votes|score|(?:pitch|intensity)_\w+")
 _WHOLE = re.compile(r"(?:-?[1-9]\d{0,14}|0)(?:\.0)?")
 _JSON_START = re.compile(r'\s*(?:\{\s*["}]|\[\s*[{\]])')

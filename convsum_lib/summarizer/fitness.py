@@ -1,4 +1,4 @@
-"""What should stay out of a summary whatever its score: scraps, quotations and repeats."""
+"""What should stay out of a summary whatever its score: scraps, quotations, code and repeats."""
 
 import numpy as np
 import pandas as pd
@@ -7,7 +7,7 @@ from convsum_lib.features.context import is_quote
 from convsum_lib.features.context_rows import first_holder, ngram_hashes, pair_ids
 from convsum_lib.text import Tokens
 
-SENTENCE, SCRAP, QUOTE, WORDLESS, BLANK = range(5)
+SENTENCE, SCRAP, QUOTE, NOT_PROSE, WORDLESS, BLANK = range(6)
 
 _SIMILAR = 0.6  # the share of its word pairs that a near repeat has in common with one better sentence
 _GREETING = r"(?i)^\W*(?:hi|hello|dear|hey|(?:many )?thanks|thank you|(?:\w+ )?(?:regards|wishes)|cheers)\b"
@@ -26,10 +26,11 @@ def grades(table: pd.DataFrame, tokens: Tokens) -> np.ndarray:
     kinds = [
         (table["text"].str.strip() == "").to_numpy(dtype=bool),
         tokens.lengths == 0,
+        ~table["prose"].to_numpy(dtype=bool) if "prose" in table else np.zeros(len(table), dtype=bool),
         is_quote(table),
         scrap,
     ]
-    return np.select(kinds, [BLANK, WORDLESS, QUOTE, SCRAP], SENTENCE)
+    return np.select(kinds, [BLANK, WORDLESS, NOT_PROSE, QUOTE, SCRAP], SENTENCE)
 
 
 def unfinished(table: pd.DataFrame) -> np.ndarray:

@@ -45,3 +45,26 @@ def test_nothing_is_lost_and_no_sentence_is_empty(text):
     sentences = split_sentences(text)
     assert "".join("".join(sentences).split()) == "".join(text.split())
     assert all(sentence == sentence.strip() != "" for sentence in sentences)
+
+
+def test_a_unit_before_a_noun_ends_no_sentence():
+    text = "Es kostet 3 Mrd. Franken. Wir haben 40 Tsd. Das reicht nicht."
+    assert split_sentences(text) == ["Es kostet 3 Mrd. Franken.", "Wir haben 40 Tsd.", "Das reicht nicht."]
+
+
+def test_lines_without_stops_are_sentences():
+    lines = [
+        f"we still have to move shelf {number} to the new room before the painters come"
+        for number in range(25)
+    ]
+    assert split_sentences("\n".join(lines)) == lines
+
+
+@pytest.mark.parametrize("piece", ["and so on ", "one, two and three, ", "a ", "好", "x\n"])
+@pytest.mark.parametrize("end", ["", "."])
+def test_no_sentence_is_endless(piece, end):
+    text = piece * 3000 + "end" + end
+    sentences = split_sentences(text)
+    assert max(len(sentence.split()) for sentence in sentences) <= 100
+    assert max(map(len, sentences)) <= 1000
+    assert "".join("".join(sentences).split()) == "".join(text.split())

@@ -28,7 +28,7 @@ class Passage:
     opener: str = ""
     """The kind of `Marker` that introduces it."""
     stretches: list[list[str]] = field(default_factory=list)
-    """Its lines, cut wherever another passage comes between."""
+    """Its lines with their indentation, cut wherever another passage comes between."""
     quotes: list["Passage"] = field(default_factory=list)
     """The passages nested directly in it."""
 
@@ -50,7 +50,7 @@ def split_history(body: str, own: Passage) -> Passage:
         nest.add_lines(lines, position, marker.first)
         depth, below = lines.depths[marker.first], lines.following(marker.end)
         if marker.kept:
-            nest.add_lines(Lines([marker.kept], [depth], []), 0, 1)
+            nest.add_lines(Lines([marker.kept], [depth], [marker.kept]), 0, 1)
         if position == 0 and _introduces_indented(lines, marker, below):
             lines.quote_indented(below)
         nest.begin(marker, depth, below < len(lines.texts) and lines.depths[below] > depth)
@@ -60,8 +60,8 @@ def split_history(body: str, own: Passage) -> Passage:
 
 
 def _introduces_indented(lines: Lines, marker: Marker, below: int) -> bool:
-    plain = marker.kind == "attribution" and below < len(lines.raw) and not any(lines.depths[: below + 1])
-    return plain and lines.raw[below].startswith(INDENT) and not lines.raw[marker.first][0].isspace()
+    plain = marker.kind == "attribution" and below < len(lines.texts) and not any(lines.depths[: below + 1])
+    return plain and lines.indented[below].startswith(INDENT) and lines.indented[marker.first][0] != " "
 
 
 def find_markers(lines: Lines, pasted: bool) -> Iterator[Marker]:
@@ -98,7 +98,7 @@ class _Nest:
 
     def add_lines(self, lines: Lines, first: int, end: int) -> None:
         stretch, depth = [], -1
-        for text, line_depth in zip(lines.texts[first:end], lines.depths[first:end], strict=True):
+        for text, line_depth in zip(lines.indented[first:end], lines.depths[first:end], strict=True):
             if text and line_depth != depth:
                 depth, passage = line_depth, self._at(line_depth)
                 if passage is not self.writing:

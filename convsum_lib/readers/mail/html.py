@@ -9,6 +9,7 @@ from convsum_lib.errors import InputError
 
 MAX_QUOTE_DEPTH = 500
 
+_CELL = "\0"
 _HIDDEN = frozenset(["style", "script", "title", "xml", "template"])
 _LINES = frozenset(
     ["div", "tr", "li", "dt", "dd", "section", "article", "header", "footer", "center", "address"]
@@ -42,6 +43,8 @@ class _Writer:
         self.pieces: list[str] = []
         self.open: list[tuple[str, str]] = []
         """For each open element, how it breaks the text and what it does to the text inside."""
+        self.row = 0
+        """The line on which the latest table row began."""
         self.inside = {"": 0, "hidden": 0, "quote": 0, "pre": 0}
 
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
@@ -63,8 +66,12 @@ class _Writer:
             self.end_line()
         elif tag == "li":
             self.data("* ")
-        elif tag in ("td", "th") and self.pieces:
-            self.data(" ")
+        elif tag == "tr":
+            if self.pieces[-1:] == [_CELL]:  # the row above ends in an empty cell
+                self.end_line()
+            self.row = len(self.lines)
+        elif tag in ("td", "th"):
+            self.next_cell()
         elif kind and _SIGNATURE.search(looks):
             self.data("--")
             self.end_line()
@@ -83,17 +90,29 @@ class _Writer:
             for line in whole:
                 self.pieces.append(line)
                 self.end_line()
-        if self.pieces or text.strip(" \t\r\n"):
+        if self.pieces[-1:] not in ([], [_CELL]) or text.strip(" \t\r\n"):
             self.pieces.append(text)
 
+    def next_cell(self) -> None:
+        """Keep a row of short cells on one line, though Outlook makes a paragraph of each."""
+        cells = self.lines[self.row :] if len(self.lines) - self.row < 4 else []
+        filled = [text for line in cells if (text := line.lstrip("> "))]
+        if not self.pieces and len(filled) == 1 and len(filled[0].rpartition("\t")[2]) < 60:
+            self.pieces = [filled[0].replace("\t", _CELL)]
+            del self.lines[self.row :]
+        if self.pieces:
+            self.pieces.append(_CELL)
+
     def separate(self, kind: str) -> None:
-        if kind and self.pieces and self.pieces != ["* "]:
+        if kind and self.pieces and self.pieces != ["* "] and self.pieces[-1] != _CELL:
             self.end_line()
         if kind == "paragraph" and not self.pieces:
             self.end_line()
 
     def end_line(self) -> None:
-        self.lines.append("> " * self.inside["quote"] + " ".join("".join(self.pieces).split()))
+        cells = "".join(self.pieces).split(_CELL)
+        text = "\t".join(cell if self.inside["pre"] else " ".join(cell.split()) for cell in cells)
+        self.lines.append("> " * self.inside["quote"] + text)
         self.pieces = []
 
     def close(self) -> str:

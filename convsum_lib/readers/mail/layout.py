@@ -3,6 +3,7 @@
 import re
 from itertools import groupby
 
+from convsum_lib.readers.prose import prose_lines, verbatim_rows
 from convsum_lib.readers.sentences import split_sentences
 
 BULLET = re.compile(r"(?:([-*+–—o§] |[•·▪●◦■►\uf0b7\uf0a7])|\(?(?:\d\d?|[a-z])[.)] |\[\d+\] )\s*", re.ASCII)
@@ -21,9 +22,27 @@ _NARROWEST, _WIDEST = 45, 100
 """The widths at which clients wrap."""
 
 
-def paragraphs(lines: list[str]) -> list[list[str]]:
-    """The runs of lines between empty lines and rules."""
-    return [list(run) for has_text, run in groupby(lines, _has_text) if has_text]
+class Verbatim(str):
+    """A line, or a row, that is not prose."""
+
+    __slots__ = ()
+
+
+def marked(lines: list[str]) -> list[str]:
+    """The lines with prose stripped of its indentation, and all else as `Verbatim`."""
+    flags = zip(lines, prose_lines(lines), strict=True)
+    return [line.lstrip() if prose else Verbatim(line) for line, prose in flags]
+
+
+def rows(lines: list[str]) -> list[str]:
+    """The sentences of `marked` lines, and the `Verbatim` ones as they stand."""
+    found: list[str] = []
+    for kind, run in groupby(lines, lambda line: _has_text(line) and type(line)):
+        if kind is Verbatim:
+            found += [Verbatim(row) for line in run for row in verbatim_rows(line)]
+        elif kind:
+            found += sentences(list(run))
+    return found
 
 
 def _has_text(line: str) -> bool:
@@ -45,7 +64,7 @@ def sentences(paragraph: list[str]) -> list[str]:
         if not wrapped:
             units.append([line[bullet.end() :] if bullet and bullet[1] else line])
         else:
-            units[-1].append(line if _UNSPACED.match(above[-1]) and _UNSPACED.match(line) else " " + line)
+            units[-1].append(line if _UNSPACED.match(above[-1]) and _UNSPACED.match(line) else "\n" + line)
         above = line
     return [sentence for unit in units for sentence in split_sentences("".join(unit))]
 

@@ -35,7 +35,8 @@ class Lines(NamedTuple):
     texts: list[str]
     """Without ``>`` marks and white space at the ends, except that ``-- `` keeps its space."""
     depths: list[int]
-    raw: list[str]
+    indented: list[str]
+    """The texts with their indentation."""
 
     def following(self, index: int) -> int:
         """The first line with text from ``index`` on, or the number of lines."""
@@ -54,7 +55,7 @@ class Lines(NamedTuple):
         """Count the indented paragraphs from a line on as quoted: Thunderbird copies quotations that way."""
         for filled, run in groupby(range(start, len(self.texts)), lambda index: bool(self.texts[index])):
             paragraph = list(run)
-            if filled and all(self.raw[index].startswith(INDENT) for index in paragraph):
+            if filled and all(self.indented[index].startswith(INDENT) for index in paragraph):
                 for index in paragraph:
                     self.depths[index] += 1
 
@@ -80,32 +81,31 @@ def read_lines(body: str) -> Lines:
         )
     raw = _INSERTED.sub("", body.replace("\r\r\n", "\n")).splitlines()
     raw = raw[: _attachment_list(raw)]
-    texts, depths = [], []
+    texts, depths, indented = [], [], []
     for line in raw:
         depth = 0
         if ">" in line and (marks := _MARKS.match(line)):
-            depth, line = marks[0].count(">"), line[marks.end() :]
+            depth, line = marks[0].count(">"), line[marks.end() :].removeprefix(" ")
             if line.endswith(">>>") and depth >= 3:  # GroupWise puts its attribution between such marks
                 depth -= 3
-        text = line.strip()
-        texts.append("-- " if text == "--" and line.endswith(" ") else text)
+        line = "-- " if line.endswith("-- ") and line.strip() == "--" else line.rstrip()
+        indented.append(line)
+        texts.append(line.lstrip())
         depths.append(depth)
 
     if {*depths} == {0, 3} and "wrote:" not in body:  # Python's prompt
-        texts = [
-            line.strip() if depth else text for line, text, depth in zip(raw, texts, depths, strict=True)
-        ]
-        depths = [0] * len(raw)
+        indented = [(raw[i].strip() if depths[i] else line) for i, line in enumerate(indented)]
+        texts, depths = [line.lstrip() for line in indented], [0] * len(raw)
     for i in range(len(raw) if any(depths) else 0):
         before, after = depths[i - 1] if i else 0, depths[i + 1] if i + 1 < len(raw) else 0
         if depths[i] == 1 and not before and not after and raw[i].startswith(">From "):
             depths[i] = 0  # a mailbox's escape, left in a message that was saved from it
         elif depths[i] == 1 and not before and not after and _COMPARISON.match(raw[i]):
             if not raw[i].startswith("> ") and not (i and texts[i - 1].endswith("wrote:")):
-                texts[i], depths[i] = raw[i].strip(), 0
+                texts[i], indented[i], depths[i] = raw[i].strip(), raw[i].strip(), 0
         elif depths[i] < before <= after and _is_overflow(raw[i - 1].rstrip(), texts[i]):
             depths[i] = before
-    return Lines(texts, depths, raw)
+    return Lines(texts, depths, indented)
 
 
 def _with_usual_marks(body: str) -> str:

@@ -15,6 +15,7 @@ from convsum_lib.readers.mail.bodies import MAX_TEXT_BYTES, Message, read_messag
 from convsum_lib.readers.mail.dates import ZONE_SPREAD
 from convsum_lib.readers.mail.headers import read_subject, sent_at
 from convsum_lib.readers.mail.history import Passage, find_markers, split_history
+from convsum_lib.readers.mail.layout import Verbatim
 from convsum_lib.readers.mail.lines import read_lines
 from convsum_lib.readers.mail.people import Person, read_person
 from convsum_lib.readers.mail.repeats import Turn
@@ -150,5 +151,8 @@ def _table(conversations: list[tuple[str, str, list[Turn]]]) -> pd.DataFrame:
     return table.assign(
         text=pd.array([text for some in sentences for text, _ in some], dtype="str"),
         quoted=np.array([quoted for some in sentences for _, quoted in some], dtype=bool),
+        prose=np.array(
+            [not isinstance(text, Verbatim) for some in sentences for text, _ in some], dtype=bool
+        ),
         modality="email",
     )

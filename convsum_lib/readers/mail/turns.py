@@ -52,9 +52,8 @@ def _nested(message: Passage) -> Iterator[tuple[Passage, Passage]]:
 def _sentences(passage: Passage) -> list[str]:
     found = []
     for number, stretch in enumerate(passage.stretches):
-        lines = without_signature(without_notices(stretch), passage.author, opens=number == 0)
-        for paragraph in layout.paragraphs(lines):
-            found += layout.sentences(paragraph)
+        lines = without_notices(layout.marked(stretch))
+        found += layout.rows(without_signature(lines, passage.author, opens=number == 0))
     return [sentence for sentence in found if not _OMISSION.fullmatch(sentence)]
 
 

@@ -56,7 +56,7 @@ def test_html_only(html, said):
 def test_html_lists_and_tables_keep_their_items_apart(said):
     html = "<p>Costs:</p><ul><li><p>rent</p><li>power</ul>"
     html += "<table><tr><td>May<td>40<tr><td>June<td>50</table>a &lt; b"
-    assert said(html, subtype="html") == [("Bob Ray", "Costs: | rent | power | May 40 | June 50 | a < b")]
+    assert said(html, subtype="html") == [("Bob Ray", "Costs: | rent | power | May\t40 | June\t50 | a < b")]
 
 
 @pytest.mark.parametrize(
