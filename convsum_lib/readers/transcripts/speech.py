@@ -172,7 +172,7 @@ def _sentences(pieces: list[Piece], punctuated: bool) -> Iterator[tuple[int, flo
         unspaced = punctuated and _UNSPACED.match(before.text[-1] + after.text[0])
         parts += ["" if unspaced else " ", after.text]
     at, longest = 0, _LONGEST_PUNCTUATED if punctuated else _LONGEST_UNPUNCTUATED
-    for sentence in split_sentences("".join(parts)):
+    for sentence in split_sentences("".join(parts), bounded=False):
         for text in _shortened(sentence, at, gaps, longest):
             stop = at + _letters(text)
             first, last = bisect_right(edges, at) - 1, bisect_left(edges, stop) - 1
