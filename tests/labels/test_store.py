@@ -10,9 +10,9 @@ from filelock import FileLock
 from hypothesis import given
 from hypothesis import strategies as st
 
-from convsum_lib import labels
+from convsum_lib.conversations import complete
 from convsum_lib.errors import InputError
-from convsum_lib.labels import read_labels, reopen, save_labels
+from convsum_lib.labels import progress, read_labels, reopen, save_labels
 
 STORED = Path(__file__).with_name("labels-version-1.csv")
 THREAD = [
@@ -180,7 +180,7 @@ def test_a_write_that_dies_leaves_the_last_save(path, monkeypatch):
 
 
 def test_a_held_lock_is_reported(path, monkeypatch):
-    monkeypatch.setattr(labels, "_LOCK_SECONDS", 0.05)
+    monkeypatch.setattr("convsum_lib.labels.store._LOCK_SECONDS", 0.05)
     with FileLock(path.with_name(".labels.csv.lock")), pytest.raises(InputError, match="locked"):
         save_labels(path, thread(), {0: True})
 
@@ -227,3 +227,39 @@ def test_unusable_labels_are_named_with_the_cause(path, content, cause):
     path.write_text(content, encoding="utf-8")
     with pytest.raises(InputError, match=f"labels.csv: .*{cause}"):
         read_labels(path)
+
+
+@pytest.mark.parametrize("separator", [",", ";"])
+def test_edits_by_hand_outlive_a_tick(path, separator):
+    mail = thread().assign(speaker=["SPEAKER_00", "Bo", "SPEAKER_00", "Bo", "SPEAKER_00"])
+    on_screen = save_labels(path, mail, {0: True})
+    save_labels(path, thread(OTHER, "projector"), {})
+    edited = pd.read_csv(path).replace({"SPEAKER_00": "Ann", "roof": "Leak", THREAD[3]: "Book them."})
+    edited = edited.assign(modality="meeting", row="mine").iloc[:, ::-1]
+    note = "Labelled in March; ask Bo, too\n\n"
+    path.write_text(f"sep={separator}\n{note}{edited.to_csv(sep=separator, index=False)}", encoding="utf-8")
+
+    save_labels(path, on_screen, {1: True})
+    save_labels(path, mail, {3: True})
+    assert path.read_text(encoding="utf-8-sig").startswith(note)
+    expected = edited.assign(label=[1, 1, 0, 1, 0, 0, 0])
+    pd.testing.assert_frame_equal(pd.read_csv(path, skiprows=2), expected)
+
+
+def test_a_name_corrected_in_a_stored_file_stays_and_its_ticks_open(path):
+    as_read = read_labels(STORED).drop(columns="label")
+    path.write_bytes(STORED.read_bytes().replace(b"Ann Lee", b"Anne Leigh"))
+    assert reopen(path, as_read)["label"].tolist() == [0, 1, 1]
+    save_labels(path, reopen(path, as_read), {0: True})
+    again = reopen(path, as_read)
+    assert again["speaker"].tolist() == ["Anne Leigh", "Anne Leigh", "Zoë Marsh"]
+    assert again["label"].tolist() == [1, 1, 1] and again["done"].all()
+
+
+def test_progress_tells_done_from_begun_and_grown(path):
+    threads = [complete(table) for table in (thread(), thread(OTHER, "projector"), thread([*THREAD, "Ok."]))]
+    assert progress(path, threads) == ["", "", ""]
+    save_labels(path, threads[0], {}, done=True)
+    assert progress(path, threads) == ["done", "", "begun"]
+    save_labels(path, threads[1], {0: True})
+    assert progress(path, threads) == ["done", "begun", "begun"]

@@ -1,0 +1,195 @@
+"""Whether two tables are versions of one conversation, and which of their sentences are the same.
+
+Shared words are not identity. A sentence is known by its message, speaker and text, and two versions are
+one conversation only if neither contradicts the other. In doubt they stay apart, which loses no label.
+"""
+
+import hashlib
+import re
+import unicodedata
+from collections import defaultdict, deque
+from collections.abc import Callable, Hashable, Iterable
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+ID = "sentence_id"
+"""The column that says how a row was first read, so that a person may correct any of the others."""
+
+Pairs = dict[int, int]
+"""For rows of the saved version, their rows in the new one."""
+
+_ID = re.compile(r"([0-9a-f]{8})_([0-9a-f]{16})_(-?\d*)")
+_WORD = re.compile(r"[+-]?\w+")
+_CALENDAR = 1e8  # epoch seconds; no recording lasts three years
+_ZONE_STEP, _FARTHEST_ZONE = 15 * 60, 14 * 3600
+# Without a dated message in common: the share of the shorter version's letters that must be in both.
+_SHARED_IF_NAMED_ALIKE, _SHARED_IF_RENAMED = 0.8, 0.95
+_LETTERS_TO_RECOGNISE = 100  # under another name, a bare "Thanks!" is not evidence of anything
+_MOST_CORRECTED = 0.05  # of the shared letters
+_WORDS_KEPT = 0.7  # by a passage that was corrected, and not replaced
+
+
+@dataclass(frozen=True)
+class Version:
+    """One conversation as it was read at some time, with an entry in each list for each sentence."""
+
+    ids: list[str]
+    said: list[str]
+    """A checksum of the speaker and text."""
+    times: list[int | None]
+    texts: list[str]
+    speakers: list[str]
+    names: set[str]
+    """Checksums of the names under which it has been read."""
+    title: str
+    opening: int
+    """How many sentences its first mail has."""
+    has_ids: bool
+
+    @classmethod
+    def of(cls, rows: pd.DataFrame, saved: bool = False) -> "Version":
+        """The version in a completed table. A ``saved`` one's name may have been given a number."""
+
+        def column(name: str, blank: object) -> list:
+            return rows[name].fillna(blank).tolist() if name in rows else [blank] * len(rows)
+
+        texts, speakers = list(map(_plain, column("text", ""))), column("speaker", "")
+        found = [_ID.fullmatch(cell) for cell in column(ID, "")]
+        name, has_ids = " ".join(str(rows["conversation"].iloc[0]).split()), any(found)
+        own = _checksum(name, 4)
+        parts = [
+            match.groups() if match else (own, _checksum(f"{speaker}\n{text}", 8), _seconds(start))
+            for match, speaker, text, start in zip(
+                found, speakers, texts, column("start", np.inf), strict=True
+            )
+        ]
+        names = {part[0] for part in parts}
+        if saved and not has_ids:
+            names.add(_checksum(re.sub(r" #\d+$", "", name), 4))
+        turns = rows["turn"].to_numpy()
+        opening = int((turns == turns[0]).sum()) if speakers[0] and rows["modality"].iloc[0] == "email" else 0
+        said, times = [part[1] for part in parts], [int(part[2]) if part[2] else None for part in parts]
+        ids = list(map("_".join, parts))
+        return cls(ids, said, times, texts, speakers, names, column("title", "")[0], opening, has_ids)
+
+    def letters(self, rows: Iterable[int] | None = None) -> int:
+        """The size of some sentences, or of all. An empty one counts too."""
+        return sum(len(self.texts[row]) + 1 for row in (range(len(self.texts)) if rows is None else rows))
+
+    def before(self, row: int) -> str:
+        """What was said just before a sentence."""
+        return self.said[row - 1] if row else ""
+
+
+def recognise(saved: dict[str, Version], new: Version) -> tuple[str | None, Pairs]:
+    """The name of the saved version of ``new``, if there is one, and the rows that they share."""
+    said, texts = set(new.said), set(new.texts)
+    found = []
+    for name, old in saved.items():
+        if said.isdisjoint(old.said) and texts.isdisjoint(old.texts):
+            continue
+        pairs = _pair(old, new)
+        if pairs and _enough_in_common(old, new, pairs) and not _diverge(old, new, pairs):
+            fit = bool(old.names & new.names), old.letters(pairs), -old.letters()
+            found.append((fit, name, pairs))
+    return max(found, key=lambda match: match[0])[1:] if found else (None, {})
+
+
+def _pair(old: Version, new: Version) -> Pairs:
+    """Pair the sentences by the surest evidence first, so that of two alike each finds its own."""
+    pairs: Pairs = {}
+
+    def by(key: Callable[[Version, int], Hashable], in_place: bool = False) -> None:
+        if len(pairs) == min(len(old.said), len(new.said)):
+            return
+        for old_rows, new_rows in _gaps(old, new, pairs, whole=not in_place):
+            waiting: dict[Hashable, deque[int]] = defaultdict(deque)
+            for row in new_rows:
+                waiting[key(new, row)].append(row)
+            for row in old_rows:
+                rivals = waiting.get(key(old, row))
+                if rivals and _same_moment(old.times[row], new.times[rivals[0]]):
+                    pairs[row] = rivals.popleft()
+
+    by(lambda v, row: (v.times[row], v.before(row), *v.said[row : row + 2]))
+    by(lambda v, row: (v.said[row], v.before(row) if v.times[row] is None else v.times[row]))
+    by(lambda v, row: (v.said[row], v.before(row)))
+    by(lambda v, row: v.said[row], in_place=True)
+    if not old.has_ids:  # then a speaker's name may have been corrected in the file
+        dated = _dated(old.times[0]) and _dated(new.times[0])
+        by(lambda v, row: (dated and v.times[row], *v.texts[max(row - 1, 0) : row + 1]), in_place=True)
+    return pairs
+
+
+def _gaps(old: Version, new: Version, pairs: Pairs, whole: bool = False) -> list[tuple[list[int], list[int]]]:
+    """The unpaired rows of both versions, at each place where both have some, or else as a ``whole``."""
+    gaps: dict[int, tuple[list[int], list[int]]] = defaultdict(lambda: ([], []))
+    for side, (version, places) in enumerate([(old, pairs), (new, {row: row for row in pairs.values()})]):
+        place = -1
+        for row in range(len(version.said)):
+            if row not in places:
+                gaps[place][side].append(row)
+            elif not whole:
+                place = places[row]
+    return [gap for gap in gaps.values() if all(gap)]
+
+
+def _enough_in_common(old: Version, new: Version, pairs: Pairs) -> bool:
+    alike = bool(old.names & new.names)
+    if not alike and max(pairs) < old.opening and max(pairs.values()) < new.opening:
+        return False  # the same mail, sent to two people, starts two threads
+    if old.title == new.title and any(
+        _dated(old.times[a]) and old.times[a] == new.times[b] for a, b in pairs.items()
+    ):
+        return True
+    shared, shorter = old.letters(pairs), min(old.letters(), new.letters())
+    if alike:
+        return shared >= _SHARED_IF_NAMED_ALIKE * shorter
+    return shared >= max(_SHARED_IF_RENAMED * shorter, _LETTERS_TO_RECOGNISE)
+
+
+def _diverge(old: Version, new: Version, pairs: Pairs) -> bool:
+    """Whether they differ at one place by more than a passage that was cut, split anew or corrected."""
+    corrected = 0
+    for old_rows, new_rows in _gaps(old, new, pairs):
+        a, b = old_rows[0], new_rows[0]
+        if old.speakers[a] != new.speakers[b] or not _same_moment(old.times[a], new.times[b]):
+            return True
+        short, long = sorted([_words(old, old_rows), _words(new, new_rows)], key=len)
+        if not short or long[: len(short)] != short:
+            if len(set(short) & set(long)) <= _WORDS_KEPT * len(set(long)):
+                return True
+            corrected += old.letters(old_rows)
+    return corrected > _MOST_CORRECTED * old.letters(pairs)
+
+
+def _same_moment(one: int | None, other: int | None) -> bool:
+    """Whether two times can be one message's. A quotation's date has no zone, and seldom has seconds."""
+    if one is None or other is None or not (_dated(one) and _dated(other)):
+        return True
+    apart = abs(one - other)
+    slack = 59 if one % 60 == 0 or other % 60 == 0 else 0
+    return apart <= _FARTHEST_ZONE + slack and min(apart % _ZONE_STEP, -apart % _ZONE_STEP) <= slack
+
+
+def _dated(time: int | None) -> bool:
+    return time is not None and time > _CALENDAR
+
+
+def _words(version: Version, rows: list[int]) -> list[str]:
+    return _WORD.findall(" ".join(version.texts[row] for row in rows))
+
+
+def _plain(text: str) -> str:
+    """Text without what a spreadsheet changes: case, spacing, and the point after a number."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split()).rstrip(".")
+
+
+def _checksum(text: str, size: int) -> str:
+    return hashlib.blake2b(text.encode("utf-8", "replace"), digest_size=size).hexdigest()
+
+
+def _seconds(start: float) -> str:
+    return "" if start == np.inf else f"{start:.0f}"

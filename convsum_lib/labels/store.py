@@ -1,0 +1,154 @@
+"""The labels file: one CSV that holds the sentences themselves, changed under a lock and replaced whole.
+
+What the file says of a saved sentence wins over what was read, so a person's corrections there stay.
+"""
+
+import os
+import re
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from itertools import count
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from filelock import FileLock, Timeout
+
+from convsum_lib.conversations import UNKNOWN, complete, run_ids
+from convsum_lib.errors import InputError
+from convsum_lib.files import write_text
+from convsum_lib.labels.identity import ID, Pairs, Version, recognise
+from convsum_lib.labels.table import tidy
+from convsum_lib.readers.delimited import find_header
+from convsum_lib.readers.source import NoContentError, as_text, load, naming
+from convsum_lib.readers.tables import read_table, to_csv
+
+COLUMNS = ["conversation", "position", "done", "label", "text", "speaker", "turn", "modality"]
+_IF_PRESENT = ["start", "end", "title", "quoted", "topic", "group"]
+_LOCK_SECONDS = 10
+
+
+def reopen(path: Path | None, conversation: pd.DataFrame) -> pd.DataFrame:
+    """One conversation, merged with what the labels file, if there is one, holds of it.
+
+    Saved rows replace the table's own, and ``saved`` marks them. Sentences that only the saved version has
+    are put back in their places. ``done`` is true if it was marked so and has not grown since.
+    """
+    stored, given = _stored(path), _given(conversation)
+    if stored.empty:
+        return given.assign(done=False, saved=False)
+    merged = _merge(stored, given)
+    return merged.drop(columns=["_row", "_saved"]).assign(saved=merged["_saved"])
+
+
+def progress(path: Path, conversations: Sequence[pd.DataFrame]) -> list[str]:
+    """For each completed conversation: "done", "begun" (which one that has grown is again), or ""."""
+    stored = _stored(path)
+    saved, done = _versions(stored), stored.groupby("conversation")["done"].all()
+
+    def state(rows: pd.DataFrame) -> str:
+        name, pairs = recognise(saved, Version.of(rows)) if saved else (None, {})
+        return "" if name is None else "done" if done[name] and len(pairs) == len(rows) else "begun"
+
+    return list(map(state, conversations))
+
+
+def save_labels(
+    path: Path, conversation: pd.DataFrame, ticks: Mapping[int, bool], done: bool | None = None
+) -> pd.DataFrame:
+    """Save changes to one conversation, and return it as `reopen` now would.
+
+    ``ticks`` maps row numbers to new labels. Other rows keep their saved label, so two writers do not undo
+    each other; a row that was never saved takes the table's. ``done`` of ``None`` leaves that mark alone.
+    """
+    target = Path(os.path.realpath(path))  # two links to one file share its lock
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(target.with_name(f".{target.name}.lock"), timeout=_LOCK_SECONDS):
+            stored = _stored(path)
+            merged = _merge(stored, _given(conversation))
+            rows, _ = merged.pop("_row"), merged.pop("_saved")
+            merged["label"] = rows.map(dict(ticks)).astype(float).fillna(merged["label"]).astype(np.int8)
+            if done is not None:  # nobody has judged a sentence that another writer has just added
+                merged["done"] = done and bool(rows.notna().all())
+            write_text(path, _as_csv(_note(path), _updated(stored, merged)))
+    except Timeout:
+        raise InputError(f"{path}: another program has kept it locked for {_LOCK_SECONDS} seconds") from None
+    except OSError as error:
+        raise InputError(f"{path}: cannot be written ({error.strerror or error})") from None
+    return merged.assign(saved=True)
+
+
+def _stored(path: Path | None) -> pd.DataFrame:
+    with suppress(NoContentError):  # cleared to start afresh, and with nothing to lose
+        if path is not None and path.exists():
+            table = read_table(path)
+            with naming(path):
+                return tidy(table.assign(conversation=table["conversation"].astype("str")))
+    return pd.DataFrame(columns=COLUMNS, dtype="str")
+
+
+def _note(path: Path) -> str:
+    """The lines above the header, but for one that names a separator."""
+    text = ""
+    with suppress(NoContentError, FileNotFoundError):
+        text = as_text(load(path))
+    lines = text.split("\n", header.line)[:-1] if (header := find_header(text)) else []
+    return "".join(f"{line}\n" for line in lines if not re.match(r'"?sep=', line, re.IGNORECASE))
+
+
+def _given(conversation: pd.DataFrame) -> pd.DataFrame:
+    given = complete(conversation).reset_index(drop=True).filter([*COLUMNS, *_IF_PRESENT, ID])
+    return given.assign(label=given.get("label", UNKNOWN))
+
+
+def _versions(stored: pd.DataFrame) -> dict[str, Version]:
+    return {name: Version.of(rows, saved=True) for name, rows in stored.groupby("conversation", sort=False)}
+
+
+def _merge(stored: pd.DataFrame, given: pd.DataFrame) -> pd.DataFrame:
+    """The conversation joined with its saved version. ``_row`` numbers its own rows."""
+    saved, version = _versions(stored), Version.of(given)
+    name, pairs = recognise(saved, version)
+    merged = given.assign(**{ID: version.ids}, _row=given.index, _saved=False, done=False)
+    if name is None:
+        name = wanted = " ".join(str(given["conversation"].iloc[0]).split()) or "conversation"
+        numbered = (f"{wanted} #{number}" for number in count(2))
+        while name in saved:
+            name = next(numbered)
+    else:
+        merged = _joined(stored[stored["conversation"] == name], saved[name], merged, pairs)
+    done = bool(merged["done"].all())
+    return merged.assign(conversation=name, position=np.arange(1, len(merged) + 1), done=done)
+
+
+def _joined(old: pd.DataFrame, version: Version, given: pd.DataFrame, pairs: Pairs) -> pd.DataFrame:
+    """The saved rows, with the new ones in their places."""
+    old = old.reset_index(drop=True)
+    rows = pd.Series(pairs, dtype=float).reindex(old.index)
+    as_read = given.reindex(rows).set_axis(old.index)
+    ids = version.ids if version.has_ids else as_read[ID].fillna(pd.Series(version.ids))
+    old = old.assign(**{ID: ids}, _row=rows, _saved=True)
+    old = old.join(as_read[given.columns.difference(old.columns)])
+    new = given.drop(index=list(pairs.values()))
+    if new.empty:
+        return old
+    order = np.argsort([*rows.ffill().fillna(-1), *new.index], kind="stable")
+    merged = pd.concat([old.assign(turn=as_read["turn"].fillna(old["turn"])), new]).iloc[order]
+    return merged.assign(turn=run_ids(merged["_row"].isna(), merged["turn"])).reset_index(drop=True)
+
+
+def _updated(stored: pd.DataFrame, merged: pd.DataFrame) -> pd.DataFrame:
+    """The file's table with one conversation put in, where its rows and columns were."""
+    own = (stored["conversation"] == merged["conversation"].iloc[0]).to_numpy()
+    place = own.argmax() if own.any() else len(stored)
+    others = stored[~own]
+    table = pd.concat([part for part in (others.iloc[:place], merged, others.iloc[place:]) if len(part)])
+    return table[list(dict.fromkeys([*stored, *table]))]
+
+
+def _as_csv(note: str, table: pd.DataFrame) -> str:
+    flags = {name: table[name].eq(True).astype(int) for name in ("done", "quoted") if name in table}
+    return (
+        "\ufeff" + note + to_csv(table.assign(**flags))
+    )  # without the byte-order mark, Excel misreads UTF-8
