@@ -1,10 +1,12 @@
 """One way to run many tasks: on this machine's cores, or on a Dask cluster."""
 
+import signal
 import sys
+import threading
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sized
-from concurrent.futures import Future
 from contextlib import contextmanager
+from functools import partial
 from itertools import chain, islice
 from typing import Any, TypeVar
 
@@ -33,11 +35,13 @@ def run_tasks(
     first = list(islice(tasks, 2))
     jobs = -1 if scheduler or len(first) > 1 else 1  # one task is not worth starting a process for
     with connect(scheduler) as backend:
-        parallel = joblib.Parallel(jobs, backend, return_as="generator", batch_size=1)
-        calls = (joblib.delayed(function)(*task) for task in chain(first, tasks))
-        # joblib does not wait for results to be taken, so a slow reader would make them pile up.
-        ahead = _AHEAD_PER_CORE * (joblib.cpu_count() if isinstance(backend, str) else backend.threads)
-        rounds = (parallel(chain([call], islice(calls, ahead))) for call in calls)
+        with joblib.parallel_config(backend):
+            parallel = joblib.Parallel(jobs, return_as="generator", batch_size=1)
+            # joblib does not wait for results to be taken, so a slow reader would make them pile up.
+            ahead = _AHEAD_PER_CORE * joblib.effective_n_jobs(jobs)
+        # Given as arguments, the data would be placed on one of Dask's workers, and die with it.
+        calls = (joblib.delayed(partial(function, *task))() for task in chain(first, tasks))
+        rounds = (_started(parallel, chain([call], islice(calls, ahead))) for call in calls)
         yield from progress(chain.from_iterable(rounds), description, total)
 
 
@@ -48,8 +52,8 @@ def progress(items: Iterable[R], description: str, total: int | None = None) -> 
 
 
 @contextmanager
-def connect(scheduler: str) -> Iterator["str | _Cluster"]:
-    """Yield the joblib backend: local processes, or the cluster of a scheduler that has workers."""
+def connect(scheduler: str) -> Iterator[str]:
+    """Yield the name of the joblib backend: local processes, or a scheduler's cluster once it has workers."""
     if not scheduler:
         yield "loky"
         return
@@ -67,30 +71,15 @@ def connect(scheduler: str) -> Iterator["str | _Cluster"]:
             client.wait_for_workers(1, timeout=_WORKER_SECONDS)
         except TimeoutError:
             raise InputError(f"the Dask scheduler at {scheduler} has no workers") from None
-        yield _Cluster(client)
+        yield "dask"
 
 
-class _Cluster(joblib.ParallelBackendBase):
-    """joblib's tasks as Dask futures.
-
-    joblib's own Dask backend places arguments on one worker, so that they die with it, and waits forever
-    when Dask itself fails a task.
-    """
-
-    supports_retrieve_callback = True
-
-    def __init__(self, client: Any) -> None:
-        super().__init__(nesting_level=0)
-        self.executor = client.get_executor(pure=False)
-        self.threads = sum(client.nthreads().values())
-
-    def effective_n_jobs(self, n_jobs: int) -> int:
-        return max(self.threads, 2)  # with 1, joblib would run the tasks here
-
-    def submit(self, func: Callable[[], Any], callback: Callable[[Future[Any]], None]) -> Future[Any]:
-        future = self.executor.submit(func)
-        future.add_done_callback(callback)
-        return future
-
-    def retrieve_result_callback(self, future: Future[Any]) -> Any:
-        return future.result()
+def _started(parallel: joblib.Parallel, calls: Iterable[Any]) -> Iterator[Any]:
+    """Workers that start now inherit a deafness to Ctrl-C, so that only this process answers it."""
+    if threading.current_thread() is not threading.main_thread():
+        return parallel(calls)
+    handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    try:
+        return parallel(calls)
+    finally:
+        signal.signal(signal.SIGINT, handler)

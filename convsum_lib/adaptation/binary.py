@@ -52,10 +52,10 @@ class BinaryClassifier(ClassifierMixin, BaseEstimator):
         return tags
 
 
-def log_odds(model: Any, X: Any) -> np.ndarray:
+def log_odds(model: Any, X: Any, **metadata: Any) -> np.ndarray:
     """How much any fitted classifier favours class 1: its margins, its log odds, or else its predictions."""
     method = next(name for name in ("decision_function", "predict_proba", "predict") if hasattr(model, name))
-    scores = np.asarray(getattr(model, method)(X), dtype=float)
+    scores = np.asarray(getattr(model, method)(X, **metadata), dtype=float)
     scores = scores[:, -1] if scores.ndim == 2 else scores
     return logit(np.clip(scores, _EPSILON, 1 - _EPSILON)) if method == "predict_proba" else scores
 

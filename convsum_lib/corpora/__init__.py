@@ -9,11 +9,12 @@ from importlib import import_module
 import pandas as pd
 from lxml import etree
 
-from convsum_lib.cache import cached, file_digest, fingerprint
+from convsum_lib.cache import cached
 from convsum_lib.conversations import complete
 from convsum_lib.corpora.archives import ARCHIVES, locate
 from convsum_lib.errors import InputError
 from convsum_lib.files import bundled
+from convsum_lib.provenance import file_digest, fingerprint
 
 NAMES = tuple(ARCHIVES)
 COLLECTIONS = ("published", "sample")

@@ -51,4 +51,6 @@ def _raw(header: re.Match[str]) -> bytes:
     """The message as it was sent. The corpus turned each line break into three spaces."""
     body = _COPIED.sub("", header.string[header.end() :].replace("   ", "\n"))
     sender = f'From: "{header["name"]}" <{header["address"]}>'
-    return f"{sender}\nSubject: {header['subject']}\nContent-Type: text/plain; charset=utf-8\n\n{body}".encode()
+    return (
+        f"{sender}\nSubject: {header['subject']}\nContent-Type: text/plain; charset=utf-8\n\n{body}".encode()
+    )

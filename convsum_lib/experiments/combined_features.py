@@ -12,7 +12,7 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.preprocessing import FunctionTransformer, StandardScaler
 
 from convsum_lib.adaptation.binary import beside
-from convsum_lib.experiments.feature_sets import FeatureSet, conversational, lexical
+from convsum_lib.features.sets import FeatureSet, conversational, lexical
 from convsum_lib.features.conversational import NAMES, conversational_features
 from convsum_lib.features.selection import LexicalSelector
 

@@ -9,7 +9,7 @@ import pandas as pd
 
 from convsum_lib import corpora
 from convsum_lib.evaluation.comparison import paired_tests, summary
-from convsum_lib.experiments.feature_sets import FeatureSet
+from convsum_lib.features.sets import FeatureSet
 from convsum_lib.experiments.protocol import Experiment
 from convsum_lib.experiments.table1 import Methods, draw_threads, results, trivial_scores
 from convsum_lib.parameters.adaptation import Design

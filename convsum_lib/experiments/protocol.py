@@ -16,7 +16,7 @@ from convsum_lib.conversations import UNKNOWN, complete
 from convsum_lib.errors import InputError
 from convsum_lib.evaluation.folds import fold_groups
 from convsum_lib.evaluation.ranking import auroc, unquoted
-from convsum_lib.experiments.feature_sets import FeatureSet
+from convsum_lib.features.sets import FeatureSet
 from convsum_lib.experiments.fitting import Job, View, fit_all
 from convsum_lib.experiments.portable import is_ours
 from convsum_lib.experiments.splits import Split, make_splits

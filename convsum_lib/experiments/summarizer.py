@@ -11,7 +11,7 @@ from convsum_lib import corpora
 from convsum_lib.adaptation import SCLSmall
 from convsum_lib.evaluation.folds import fold_groups, folds
 from convsum_lib.experiments import peers, table1
-from convsum_lib.experiments.feature_sets import lexical
+from convsum_lib.features.sets import lexical
 from convsum_lib.experiments.summarizer_measures import against_annotators, ranking, summaries
 from convsum_lib.experiments.summarizer_rivals import filtered, in_domain, svm_and_hmm, trivial
 from convsum_lib.experiments.summarizer_scores import Split, ablation, held_out_scores, transfer_scores

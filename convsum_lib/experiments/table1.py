@@ -22,7 +22,7 @@ from convsum_lib.adaptation import (
 )
 from convsum_lib.evaluation.ranking import unquoted
 from convsum_lib.evaluation.sandu2010 import FEATURES, METHODS
-from convsum_lib.experiments.feature_sets import FeatureSet, conversational, lexical
+from convsum_lib.features.sets import FeatureSet, conversational, lexical
 from convsum_lib.experiments.protocol import Experiment, labelled_table
 from convsum_lib.parameters.adaptation import (
     LABELLED_CORPORA,

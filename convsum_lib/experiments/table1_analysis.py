@@ -13,7 +13,7 @@ from convsum_lib.adaptation.binary import log_odds
 from convsum_lib.adaptation.supervised import blend
 from convsum_lib.cache import cached
 from convsum_lib.evaluation.ranking import auroc
-from convsum_lib.experiments.feature_sets import FeatureSet
+from convsum_lib.features.sets import FeatureSet
 from convsum_lib.experiments.protocol import Experiment, Fitted, Outcome
 from convsum_lib.features.lexical import lexical_features
 from convsum_lib.text import tokenize

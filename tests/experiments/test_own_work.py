@@ -12,7 +12,7 @@ from convsum_lib import corpora
 from convsum_lib.adaptation import InDomain, Merge
 from convsum_lib.errors import InputError
 from convsum_lib.experiments import table1
-from convsum_lib.experiments.feature_sets import conversational, lexical
+from convsum_lib.features.sets import conversational, lexical
 from convsum_lib.parameters.adaptation import Design, OwnMethod
 from convsum_lib.parameters.own_estimator import load_estimator
 

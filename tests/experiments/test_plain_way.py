@@ -3,7 +3,7 @@ import runpy
 import numpy as np
 
 from convsum_lib import corpora
-from convsum_lib.experiments.feature_sets import lexical
+from convsum_lib.features.sets import lexical
 
 
 def test_the_benchmarks_python_analyzer_counts_the_same_features(request):

@@ -9,7 +9,7 @@ from convsum_lib.adaptation import Ensemble, InDomain, Merge, SelfTrain, Transfe
 from convsum_lib.errors import InputError
 from convsum_lib.evaluation import sandu2010
 from convsum_lib.experiments import fitting, table1, table1_analysis
-from convsum_lib.experiments.feature_sets import conversational, lexical
+from convsum_lib.features.sets import conversational, lexical
 from convsum_lib.experiments.protocol import Experiment
 from convsum_lib.parameters.adaptation import Design, SelfTraining, Structural, Supervised
 

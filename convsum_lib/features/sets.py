@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-import numpy as np
 import pandas as pd
 from sklearn.preprocessing import FunctionTransformer, StandardScaler
 
@@ -20,18 +19,20 @@ _SCALED_ON = {"seen": None, "none": None, "source": ("source",), "both": ("sourc
 class FeatureSet:
     """How sentences become a matrix."""
 
-    extract: Callable[[pd.DataFrame, np.ndarray], Any]
-    """From a table without labels, and row numbers, to those rows' matrix. It must learn nothing."""
-    transformer: Any
+    extract: Callable[[pd.DataFrame], Any]
+    """From a table without labels to a matrix with a row for each sentence. It must learn nothing."""
+    transformer: Any = None
     """Fitted in each fold, by ``fit(X, y)``, where y is -1 unless the method may see the label."""
     learns_from: tuple[str, ...] | None = None
     """The parts of a ``Split`` that it is fitted on; by default, those that the method uses."""
+    by_sentence: bool = False
+    """Whether ``extract`` needs no context, and so can be spared the sentences that no fold uses."""
 
 
 def conversational(scaling: str = "seen") -> FeatureSet:
     """The 24 features, standardised on the rows that a method has seen, the source, both domains or none."""
     scaler = FunctionTransformer() if scaling == "none" else StandardScaler()
-    return FeatureSet(_conversational, scaler, _SCALED_ON[scaling])
+    return FeatureSet(conversational_features, scaler, _SCALED_ON[scaling])
 
 
 def lexical(
@@ -39,15 +40,9 @@ def lexical(
 ) -> FeatureSet:
     """The best ``k`` lexical features. Without ``quote_marks``, every ``>`` is first taken out."""
     extract = partial(_lexical, min_count=min_count, families=tuple(families), quote_marks=quote_marks)
-    return FeatureSet(extract, LexicalSelector(k, min_count))
+    return FeatureSet(extract, LexicalSelector(k, min_count), by_sentence=True)
 
 
-def _conversational(table: pd.DataFrame, rows: np.ndarray) -> np.ndarray:
-    return conversational_features(table).to_numpy()[rows]
-
-
-def _lexical(
-    table: pd.DataFrame, rows: np.ndarray, min_count: int, families: Sequence[str], quote_marks: bool
-) -> Any:
-    texts = table["text"].iloc[rows]
+def _lexical(table: pd.DataFrame, min_count: int, families: Sequence[str], quote_marks: bool) -> Any:
+    texts = table["text"]
     return lexical_features(texts if quote_marks else texts.str.replace(">", " "), families, min_count).counts
