@@ -15,9 +15,9 @@ import filelock
 import pandas as pd
 
 from convsum_lib import parameters
-from convsum_lib.cache import file_digest, fingerprint
 from convsum_lib.errors import InputError
 from convsum_lib.files import PACKAGE, atomic, private_folder, write_text
+from convsum_lib.provenance import file_digest, fingerprint
 
 LOCK_HELD = "CONVSUM_RUN_FOLDER"
 """The environment variable by which the runner tells its notebooks which folder it has locked."""

@@ -1,9 +1,10 @@
-"""The study's corpora as conversation tables: the published four, or the bundled sample."""
+"""The study's corpora as conversation tables: the published ones, or the bundled sample."""
 
 import sys
 import tarfile
 import zipfile
 import zlib
+from collections.abc import Sequence
 from importlib import import_module
 
 import pandas as pd
@@ -11,12 +12,13 @@ from lxml import etree
 
 from convsum_lib.cache import cached
 from convsum_lib.conversations import complete
-from convsum_lib.corpora.archives import ARCHIVES, locate
+from convsum_lib.corpora.archives import ARCHIVES, PAPERS, locate
 from convsum_lib.errors import InputError
 from convsum_lib.files import bundled
 from convsum_lib.provenance import file_digest, fingerprint
 
 NAMES = tuple(ARCHIVES)
+MAIL = ("bc3", "enron", "w3c")
 COLLECTIONS = ("published", "sample")
 
 _AMI_TEST_SERIES = ("ES2004", "ES2014", "IS1009", "TS3003", "TS3007")
@@ -28,7 +30,7 @@ _DAMAGE = (InputError, KeyError, EOFError, zipfile.BadZipFile, zlib.error, tarfi
 
 
 def load(name: str, collection: str = "published") -> pd.DataFrame:
-    """The conversation table of ``ami``, ``icsi``, ``bc3`` or ``enron``.
+    """The conversation table of one of ``NAMES``.
 
     A published archive is downloaded if need be, parsed once and checked by its counts.
     """
@@ -37,13 +39,13 @@ def load(name: str, collection: str = "published") -> pd.DataFrame:
         from convsum_lib.corpora.sample import load_sample
 
         return load_sample(name)
-    return complete(_parse(name, f"read_{name}"), "meeting" if name in _TEST_SETS else "email")
+    return complete(_parse(name, f"read_{name}"), "email" if name in MAIL else "meeting")
 
 
 def abstracts(name: str, collection: str = "published") -> pd.DataFrame:
     """The summaries written in the annotators' own words: ``conversation``, ``annotator`` and ``text``."""
     _check(name, collection)
-    if name == "enron":
+    if name in ("enron", "calls"):
         return pd.DataFrame(columns=["conversation", "annotator", "text"], dtype="str")
     if collection == "sample":
         from convsum_lib.corpora.sample import sample_abstracts
@@ -64,15 +66,15 @@ def test_set(name: str, collection: str = "published") -> list[str]:
     return conversations[-2:] if name in _TEST_SETS else conversations
 
 
-def resolve(choice: str) -> str:
+def resolve(choice: str, names: Sequence[str] = PAPERS) -> str:
     """The collection to run on. ``auto`` takes the sample, and says why, if an archive cannot be had."""
     if choice not in ("auto", *COLLECTIONS):
         raise InputError(f"the corpora are 'auto', 'published' or 'sample', not {choice!r}")
     if choice == "sample":
         return choice
     try:
-        for archive in ARCHIVES.values():
-            locate(archive)
+        for name in names:
+            locate(ARCHIVES[name])
     except InputError as error:
         if choice == "published":
             raise
@@ -81,12 +83,12 @@ def resolve(choice: str) -> str:
     return "published"
 
 
-def digests(collection: str) -> dict[str, str]:
+def digests(collection: str, names: Sequence[str] = PAPERS) -> dict[str, str]:
     """The SHA-256 of each published archive, or one digest of the sample's files."""
     if collection == "sample":
         files = sorted(path for path in (bundled("data") / "sample").rglob("*") if path.is_file())
         return {"sample": fingerprint(files)}
-    return {name: file_digest(locate(archive)) for name, archive in ARCHIVES.items()}
+    return {name: file_digest(locate(ARCHIVES[name])) for name in names}
 
 
 def _check(name: str, collection: str) -> None:

@@ -12,12 +12,13 @@ from convsum_lib.files import bundled
 from convsum_lib.text import word_counts
 
 _FILES = {"ami": "meetings", "icsi": "meetings", "bc3": "threads", "enron": "unlabeled"}
+_FILES |= {"calls": "meetings", "committees": "meetings", "w3c": "threads"}
 _PICKS = ["annotator_1", "annotator_2", "annotator_3"]
 _SEED = 0
 
 
 def load_sample(name: str) -> pd.DataFrame:
-    """The sample's stand-in for a corpus. ``ami`` and ``icsi`` are the same five meetings.
+    """The sample's stand-in for a corpus. The same five meetings stand for every corpus of meetings.
 
     >>> load_sample("bc3").conversation.nunique()
     10
@@ -27,7 +28,7 @@ def load_sample(name: str) -> pd.DataFrame:
         if _FILES[name] == "meetings":
             table = _meeting(lines, np.random.default_rng([_SEED, number]))
         else:
-            table = _thread(lines, labelled=name == "bc3").assign(title=fields["title"])
+            table = _thread(lines, labelled=name != "enron").assign(title=fields["title"])
         table.insert(0, "conversation", conversation)
         tables.append(table.assign(group=conversation))
     return complete(pd.concat(tables, ignore_index=True))
