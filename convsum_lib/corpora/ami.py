@@ -68,7 +68,7 @@ def _meeting(archive: ZipFile, name: str, words: Layer, acts: Layer) -> pd.DataF
         rows.append((_text(tokens), *times, topics[places[0]] if places else np.nan))
     table = pd.DataFrame(rows, columns=["text", "start", "end", "topic"])
     table.insert(0, "conversation", name)
-    return table.assign(speaker=acts.agents, **summary_marks(archive, "extractive", name, acts))
+    return table.assign(speaker=acts.agents, **summary_marks(archive, "", name, acts))
 
 
 def _time(tokens: list[etree._Element], attribute: str) -> float:

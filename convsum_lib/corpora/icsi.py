@@ -80,7 +80,7 @@ def _meeting(archive: ZipFile, name: str, files: dict[str, list[str]]) -> pd.Dat
             "end": [float(act.get("endtime")) for act in acts.elements],
             "speaker": [act.get("participant") for act in acts.elements],
             "corpus_topic": [topics[act[0]] if act else np.nan for act in places],
-            **summary_marks(archive, f"{_EXTRA}/Summarization/extractive", name, acts),
+            **summary_marks(archive, f"{_EXTRA}/Summarization/", name, acts),
         }
     )
     table = table.join(_galley_topics(archive, name, table["start"].to_numpy()))

@@ -18,6 +18,7 @@ NITE = "http://nite.sourceforge.net/"
 ID, CHILD, POINTER = (f"{{{NITE}}}{name}" for name in ("id", "child", "pointer"))
 
 _LINK = re.compile(r"#(?:id\()?([^)]+)\)?(?:\.\.id\(([^)]+)\))?")
+_ENDS = ("extractive", "abstractive")
 _IDS = etree.XPath("*/@nite:id", namespaces={"nite": NITE}, smart_strings=False)
 
 
@@ -57,16 +58,37 @@ def members_by_meeting(archive: ZipFile, folder: str, ending: str) -> dict[str, 
     return dict(found)
 
 
-def summary_marks(archive: ZipFile, folder: str, meeting: str, acts: Layer) -> dict[str, np.ndarray]:
-    """For each act, whether it was ``extracted`` and ``linked`` to the abstract; -1 without a summary."""
-    extract, links = (f"{folder}/{meeting}.{kind}.xml" for kind in ("extsumm", "summlink"))
+def summary_marks(archive: ZipFile, home: str, meeting: str, acts: Layer) -> dict[str, np.ndarray]:
+    """For each act, whether it was ``extracted`` and ``linked`` to the abstract; -1 without a summary.
+
+    ``outcomes`` names the abstract's decisions and actions that it is linked to, as in "decision2 action0".
+    """
+    extract, links = (f"{home}extractive/{meeting}.{kind}.xml" for kind in ("extsumm", "summlink"))
     marks = {name: np.full(len(acts.elements), -1, dtype=np.int8) for name in ("extracted", "linked")}
+    outcomes = np.full(len(acts.elements), "", dtype=object)
     if extract in archive.NameToInfo:
-        pointers = read_xml(archive, links).iterfind(f"*/{POINTER}[@role='extractive']")
         marks["extracted"][:] = marks["linked"][:] = 0
         marks["extracted"][acts.under(read_xml(archive, extract))] = 1
-        marks["linked"][[place for pointer in pointers for place in acts.span(pointer)]] = 1
-    return marks
+        items = _items(archive, f"{home}abstractive/{meeting}.abssumm.xml")
+        for link in read_xml(archive, links):
+            ends = [[end for end in link.iter(POINTER) if end.get("role") == role] for role in _ENDS]
+            places = [place for pointer in ends[0] for place in acts.span(pointer)]
+            marks["linked"][places] = 1
+            for pointer in ends[1]:
+                outcomes[places] += items.get(pointer.get("href").partition("(")[2].rstrip(")"), "")
+    return marks | {"outcomes": np.array([items.strip() for items in outcomes], dtype=object)}
+
+
+def _items(archive: ZipFile, abstract: str) -> dict[str, str]:
+    """A name for each sentence under an abstract's decisions and actions, by its id."""
+    if abstract not in archive.NameToInfo:
+        return {}
+    root = read_xml(archive, abstract)
+    return {
+        sentence.get(ID): f"{role}{number} "
+        for role in ("decision", "action")
+        for number, sentence in enumerate(root.iterfind(f".//{role}s/sentence"))
+    }
 
 
 def summary_counts(acts: pd.DataFrame) -> dict[str, int]:

@@ -14,7 +14,7 @@ from convsum_lib.readers import read
 Corpus = pd.DataFrame | str | os.PathLike[str]
 Abstracts = pd.DataFrame | Mapping[str, str]
 
-_ANSWERS = r"label|votes|annotator_\d+|abstract|role|essential|needs|owner"
+_ANSWERS = r"label|votes|annotator_\d+|abstract|outcomes|picked|role|essential|needs|owner"
 
 
 def as_table(corpus: Corpus) -> pd.DataFrame:

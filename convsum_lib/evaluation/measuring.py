@@ -24,7 +24,9 @@ Selection = Callable[[pd.DataFrame], Any]
 RANKING = ("auroc", "auroc_unquoted", "fold_auroc", "fold_auroc_unquoted")
 PICKS = ("weighted_recall", "strict_recall", "f1")
 ROUGE = tuple(f"rouge{n}_{kind}" for n in (1, 2) for kind in ("precision", "recall", "f"))
-METRICS = (*RANKING, *PICKS, "coverage", *ROUGE)
+_NEEDS = dict.fromkeys(RANKING + PICKS, "labels") | {"outcome_recall": "outcomes", "coverage": ""}
+_NEEDS |= dict.fromkeys(ROUGE, "abstracts")
+METRICS = tuple(_NEEDS)
 
 
 def evaluate(
@@ -131,24 +133,25 @@ def measure(
 
 def _chosen(metrics: Any, table: pd.DataFrame, has_abstracts: bool) -> tuple[list[str], dict[str, Metric]]:
     """The names of our metrics, and the caller's own."""
-    has_labels = "label" in table and bool((table["label"] != UNKNOWN).any())
+    has = {
+        "": True,
+        "labels": "label" in table and bool((table["label"] != UNKNOWN).any()),
+        "outcomes": "outcomes" in table,
+        "abstracts": has_abstracts,
+    }
     if metrics is None:
-        if not has_labels and not has_abstracts:
-            raise InputError(
-                "the corpus has neither labels nor abstracts: add a column 'label' or 'abstract'"
-            )
-        return [*(*RANKING, *PICKS) * has_labels, "coverage", *("rouge1_f", "rouge2_f") * has_abstracts], {}
-    given = (
-        metrics
-        if isinstance(metrics, Mapping)
-        else dict.fromkeys([metrics] if isinstance(metrics, str) else metrics)
-    )
+        metrics = [
+            name for name in METRICS if has[_NEEDS[name]] and (name not in ROUGE or name.endswith("_f"))
+        ]
+        if metrics == ["coverage"]:
+            raise InputError("the corpus has no labels and no abstracts: add a column 'label' or 'abstract'")
+    given = metrics if isinstance(metrics, Mapping) else dict.fromkeys(np.atleast_1d(metrics).tolist())
     names = [name for name, metric in given.items() if metric is None]
     for name in names:
         if name not in METRICS:
             raise InputError(f"no metric {name!r}; there are {', '.join(METRICS)}")
-        if name != "coverage" and not (has_abstracts if name in ROUGE else has_labels):
-            raise InputError(f"{name} needs {'abstracts' if name in ROUGE else 'labels'}, and there are none")
+        if not has[_NEEDS[name]]:
+            raise InputError(f"{name} needs {_NEEDS[name]}, and the corpus has none")
     return names, {name: metric for name, metric in given.items() if metric is not None}
 
 
@@ -172,6 +175,7 @@ def _rows(
     score, fold, seconds = (scored[name].to_numpy() for name in ("score", "fold", "seconds"))
     plain = np.where(unquoted(scored), label, UNKNOWN)
     selected = scored["selected"].to_numpy() if "selected" in scored else np.zeros(len(scored), dtype=bool)
+    outcomes = scored["outcomes"].fillna("").to_numpy() if "outcome_recall" in names else selected
     sizes = word_counts(scored["text"]) if "coverage" in names else selected
     pooled = {
         number: [auroc(labels[fold == number], score[fold == number]) for labels in (label, plain)]
@@ -185,6 +189,7 @@ def _rows(
         "weighted_recall": lambda at: summaries.weighted_recall(votes[at], selected[at]),
         "strict_recall": lambda at: summaries.strict_recall(label[at], selected[at]),
         "f1": lambda at: summaries.f1(label[at], selected[at]),
+        "outcome_recall": lambda at: summaries.outcome_recall(outcomes[at], selected[at]),
         "coverage": lambda at: summaries.coverage(sizes[at], selected[at]),
     }
     for conversation, at in scored.groupby("conversation", sort=False).indices.items():

@@ -34,6 +34,17 @@ def weighted_recall(votes: ArrayLike, selected: ArrayLike) -> float:
     return coverage(votes, selected)
 
 
+def outcome_recall(outcomes: ArrayLike, selected: ArrayLike) -> float:
+    """The share of the minuted decisions and actions that have a source among the selected sentences.
+
+    >>> outcome_recall(["decision0", "decision0 action0", "", "action1"], [False, True, True, False])
+    0.6666666666666666
+    """
+    named = np.asarray(outcomes, dtype=object)
+    every, found = (set(" ".join(rows).split()) for rows in (named, named[np.asarray(selected, dtype=bool)]))
+    return len(found) / len(every) if every else np.nan
+
+
 def f1(labels: ArrayLike, selected: ArrayLike) -> float:
     """The harmonic mean of precision and recall over the rows whose label is known; NaN if both are empty.
 

@@ -73,7 +73,7 @@ def test_a_failure_leaves_nothing_and_names_the_page_and_the_folder(server, tmp_
 
 def test_auto_takes_the_published_corpora_when_they_can_be_had(server):
     assert corpora.resolve("auto") == "published"
-    assert corpora.digests("published") == dict.fromkeys(corpora.NAMES, DIGEST)
+    assert corpora.digests("published") == dict.fromkeys(corpora.PAPERS, DIGEST)
 
 
 def test_offline_auto_falls_back_and_published_fails(server, monkeypatch, capsys):

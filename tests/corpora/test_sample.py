@@ -37,5 +37,5 @@ def test_labelled_conversations_have_abstracts_and_the_others_no_labels():
 
 
 def test_an_unknown_corpus_is_refused():
-    with pytest.raises(InputError, match="no corpus 'w3c'"):
-        load_sample("w3c")
+    with pytest.raises(InputError, match="no corpus 'avocado'"):
+        load_sample("avocado")

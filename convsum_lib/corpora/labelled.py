@@ -1,0 +1,98 @@
+"""Our model-labelled data: labels for the published corpora's sentences, and conversations written with theirs."""
+
+import hashlib
+import re
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from convsum_lib import corpora
+from convsum_lib.conversations import complete
+from convsum_lib.errors import InputError
+from convsum_lib.files import bundled
+
+_ROLES = {"d": "decision", "a": "action", "r": "request", "q": "question", "p": "point"}
+_OWNERS = {"": "", "me": "speaker", "we": "group"}
+_PICK = re.compile(r"(?P<role>[darqp])(?P<essential>!?)(?:<(?P<needs>\d+))?(?:@(?P<owner>\S+))?")
+
+
+def sentence_hash(text: str) -> str:
+    """What stands for a sentence in the labels: a digest of its letters and digits, in lower case.
+
+    >>> sentence_hash("Let's ship it.") == sentence_hash("lets ship it")
+    True
+    """
+    return hashlib.sha256(re.sub(r"[\W_]", "", text.lower()).encode()).hexdigest()[:8]
+
+
+def model_labelled(name: str, reading: int = 1) -> pd.DataFrame:
+    """The conversations of a published corpus that a model has labelled, by ``data/labels/GUIDE.md``.
+
+    The corpus's table gains ``picked`` (1 or 0), ``role``, ``essential``, ``needs`` (how many rows back the
+    sentence is that a pick leans on) and ``owner``. People's ``label`` stays as it is. ``reading=2`` gives the
+    tenth that was labelled again. A pick is found by its hash, so it survives a change in the readers unless
+    its own words change.
+    """
+    path = bundled("data") / "labels" / f"{name}.csv"
+    if not path.is_file():
+        raise InputError(f"no model has labelled a corpus {name!r}")
+    labels = pd.read_csv(path, dtype={"conversation": str, "hash": str}).query(f"reading == {reading}")
+    table = corpora.load(name)
+    table = table[table["conversation"].isin(labels["conversation"])].reset_index(drop=True)
+    sentences = pd.DataFrame(
+        {
+            "conversation": table["conversation"],
+            "hash": [sentence_hash(text) for text in table["text"].tolist()],
+            "now": table.groupby("conversation").cumcount(),
+            "row": table.index,
+        }
+    )
+    found = labels.merge(sentences, on=["conversation", "hash"])
+    found = found.iloc[np.argsort((found["now"] - found["position"]).abs(), kind="stable")]
+    found = found.drop_duplicates(["conversation", "position"]).drop_duplicates("row")
+    rows = found.set_index(["conversation", "position"])["row"]
+    needed = rows.reindex(pd.MultiIndex.from_frame(found[["conversation", "needs"]])).to_numpy()
+    picks = found.assign(needs=found["row"] - needed).set_index("row").reindex(table.index)
+    return _with_picks(table, picks)
+
+
+def written() -> pd.DataFrame:
+    """Model-written conversations of kinds that the corpora lack, with the same columns. Only for training."""
+    paths = sorted((bundled("data") / "labels" / "written").glob("*.txt"))
+    rows = pd.DataFrame([row for path in paths for row in _written(path.stem, path.read_text("utf-8"))])
+    picks = rows["pick"].str.extract(_PICK)
+    picks = picks.assign(
+        role=picks["role"].map(_ROLES),
+        essential=picks["essential"] == "!",
+        needs=picks["needs"].astype(float),
+        owner=picks["owner"].fillna("").map(owner_label),
+    )
+    return _with_picks(complete(rows.drop(columns="pick")), picks)
+
+
+def owner_label(owner: str) -> str:
+    """``speaker``, ``group``, or the hash of the first word of a name."""
+    return _OWNERS.get(owner, sentence_hash(re.split(r"[\s_,]", owner)[0]))
+
+
+def _with_picks(table: pd.DataFrame, picks: pd.DataFrame) -> pd.DataFrame:
+    return table.assign(
+        picked=picks["role"].notna().astype(np.int8),
+        role=picks["role"].fillna(""),
+        essential=picks["essential"] == 1,
+        needs=picks["needs"].fillna(0).astype(int),
+        owner=picks["owner"].fillna(""),
+    )
+
+
+def _written(file: str, text: str) -> Iterator[dict[str, object]]:
+    """Under ``== modality | title`` and ``-- speaker``, each line is a pick or a dot, and then its sentence."""
+    for number, block in enumerate(("\n" + text).split("\n== ")[1:]):
+        heading, *turns = block.strip().split("\n-- ")
+        modality, _, title = heading.partition(" | ")
+        name = f"{file}/{number}"
+        shared = {"conversation": name, "group": name, "modality": modality.strip(), "title": title.strip()}
+        for turn, (speaker, *lines) in enumerate(map(str.splitlines, turns)):
+            for pick, _, sentence in (line.partition(" ") for line in lines if line.strip()):
+                yield shared | {"speaker": speaker, "turn": turn, "text": sentence, "pick": pick}
