@@ -9,5 +9,11 @@ class InputError(ValueError):
         return [f"InputError: {self}"]
 
 
+class Note(str):
+    """A line for the user among a reader's problems that is no failure, such as what it left out."""
+
+    __slots__ = ()
+
+
 class NotebookError(RuntimeError):
     """A notebook failed. The message names it and the cell."""

@@ -12,7 +12,7 @@ import pandas as pd
 
 from convsum_lib.display.outline import printable
 from convsum_lib.display.summary import annotate, stream
-from convsum_lib.errors import InputError
+from convsum_lib.errors import InputError, Note
 from convsum_lib.parallel import run_tasks
 from convsum_lib.readers.parts import DistinctNames, Part, find_parts, narrowing
 from convsum_lib.summarizer import check_budget, load, summarize
@@ -54,7 +54,7 @@ def run(arguments: argparse.Namespace) -> int:
 
     def report(problem: str) -> None:
         nonlocal status
-        status = 2
+        status = status if isinstance(problem, Note) else 2
         print(f"convsum: {printable(problem)}", file=sys.stderr)
 
     # joblib would warn of cancelled tasks when a reader such as `head` has seen enough.

@@ -1,12 +1,13 @@
 """Users' files as the conversation table: mail, transcripts, and the table itself."""
 
+import warnings
 from collections.abc import Iterator
 from datetime import date
 from pathlib import Path
 
 import pandas as pd
 
-from convsum_lib.errors import InputError
+from convsum_lib.errors import InputError, Note
 
 
 def read(
@@ -50,9 +51,17 @@ def read_batches(
 
     names, wanted = DistinctNames(), narrowing(since, until, subject)
     problems: list[str] = []
-    for part in find_parts([Path(path).expanduser()], modality, wanted, problems.append):
+
+    def report(line: str) -> None:
+        if isinstance(line, Note):
+            warnings.warn(str(line), stacklevel=1)
+        else:
+            problems.append(line)
+
+    for part in find_parts([Path(path).expanduser()], modality, wanted, report):
         table, unread = part.parse()
-        problems += unread
+        for line in unread:
+            report(line)
         if problems:
             break
         if len(table):

@@ -105,11 +105,11 @@ def find_parts(
 ) -> Iterator[Part]:
     """The parts in the order of their files. All mail is threaded together, in the place of the first.
 
-    ``on_error`` gets a line for each file that cannot be read.
+    ``on_error`` gets a line for each file that cannot be read, and any `Note`.
     """
     with ExitStack() as stack:
         files: dict[object, tuple[Path, bool]] = {}
-        for path in dict.fromkeys(expanded(paths)):
+        for path in (named := list(dict.fromkeys(expanded(paths)))):
             try:
                 with naming(path):
                     for file, holds_mail in files_in(path, stack, on_error):
@@ -117,11 +117,15 @@ def find_parts(
                         files.setdefault(same, (file, holds_mail))
             except InputError as error:
                 on_error(str(error))
-        yield from _parts(list(files.values()), modality, wanted, on_error)
+        yield from _parts(list(files.values()), named, modality, wanted, on_error)
 
 
 def _parts(
-    files: list[tuple[Path, bool]], modality: str | None, wanted: Narrowing, on_error: Callable[[str], None]
+    files: list[tuple[Path, bool]],
+    named: list[Path],
+    modality: str | None,
+    wanted: Narrowing,
+    on_error: Callable[[str], None],
 ) -> Iterator[Part]:
     mail = [file for file, holds_mail in files if holds_mail]
     for file, holds_mail in files:
@@ -130,7 +134,7 @@ def _parts(
         try:
             if holds_mail:
                 with naming(file if len(mail) == 1 else f"the mail in {len(mail):,} files"):
-                    for batch in mail_batches(mail, *wanted, on_error):
+                    for batch in mail_batches(mail, *wanted, on_error, named):
                         yield Part(str(file), batch, modality, wanted)
             else:
                 with naming(file):

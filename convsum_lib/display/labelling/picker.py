@@ -10,7 +10,7 @@ import pandas as pd
 from convsum_lib.display.labelling.upload import Upload
 from convsum_lib.display.outline import printable
 from convsum_lib.display.transcript import notice, plain
-from convsum_lib.errors import InputError
+from convsum_lib.errors import InputError, Note
 from convsum_lib.files import bundled, expand_home
 from convsum_lib.labels import progress
 from convsum_lib.readers.parts import find_parts, narrowing
@@ -84,6 +84,8 @@ class Picker:
         with suppress(InputError):  # the tick list says why the labels cannot be read
             self._states = progress(self._labels, self._conversations)
         self._remarks = " There are more: narrow them by date or subject." * (len(found) > MOST_LISTED)
+        self._remarks += "".join(notice(f"{path.name}: {n}.") for n in problems if isinstance(n, Note))
+        problems = [problem for problem in problems if not isinstance(problem, Note)]
         self._remarks += notice(f"{len(problems):,} could not be read. {problems[0]}") if problems else ""
         names = list(map(_name, self._conversations))
         self._list(names.index(previous) if previous in names else 0)

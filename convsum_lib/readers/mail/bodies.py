@@ -6,8 +6,9 @@ from email import errors, message_from_bytes
 from email.message import Message as Part
 
 from convsum_lib.errors import InputError
-from convsum_lib.readers.mail.headers import CHARSET, read_headers, to_text
+from convsum_lib.readers.mail.headers import CHARSET, ENCRYPTED, read_headers, to_text
 from convsum_lib.readers.mail.html import html_to_text
+from convsum_lib.readers.mail.outlook import OLE, msg_to_mime
 
 MAX_TEXT_BYTES = 20_000_000
 """The most that one message may hold besides its attachments."""
@@ -20,7 +21,12 @@ _ATTACHMENT = re.compile(
 )
 _CUT_SHORT = (errors.CloseBoundaryNotFoundDefect, errors.StartBoundaryNotFoundDefect)
 _CUT_BASE64 = (errors.InvalidBase64LengthDefect, errors.InvalidBase64PaddingDefect)
-_ENCRYPTED = ("multipart/encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime")
+_SEALED_TYPE = re.compile(r"multipart/encrypted|application/(?:(?:x-)?pkcs7-mime|pgp-encrypted)")
+_SEALED_FILE = re.compile(r"smime\.p7m|encrypted\.asc|.*\.rpmsg")
+_ARMOUR = re.compile(
+    r"^[> ]*-----BEGIN PGP MESSAGE-----.*+(?:\n(?![> ]*-----).*+)*+(?:\n.*-----END PGP.*)?", re.M
+)
+_MESSAGE_FILE = re.compile(rb"\.(?:eml|msg)\b", re.IGNORECASE)
 _SEE_HTML = re.compile(r"\bHTML\b|\bbrowser\b")
 _TOO_DEEP = f"its parts are nested over {MAX_PART_DEPTH} deep"
 
@@ -34,7 +40,9 @@ class Message:
 
 def without_attachments(raw: bytes) -> bytes:
     """A message with the content of its pictures and documents cut out."""
-    return _ATTACHMENT.sub(rb"\1", raw) if len(raw) > 20_000 else raw
+    if len(raw) <= 20_000:
+        return raw
+    return _ATTACHMENT.sub(lambda part: part[0] if _MESSAGE_FILE.search(part[1]) else part[1], raw)
 
 
 def read_message(raw: bytes) -> Message:
@@ -61,6 +69,10 @@ def _breaks_off(part: Part, raw: bytes) -> bool:
 def _message(part: Part, headers: dict[str, str], depth: int) -> Message:
     message = Message(headers)
     message.text = _text(part, message.attached, depth)
+    if "-----BEGIN PGP MESSAGE" in message.text:
+        sealed, message.text = _ARMOUR.match(message.text.lstrip()), _ARMOUR.sub("", message.text)
+        if sealed and not sealed[0].startswith(">"):
+            raise InputError(ENCRYPTED)
     return message
 
 
@@ -70,8 +82,14 @@ def _text(part: Part, attached: list[Message], depth: int) -> str:
         raise InputError(_TOO_DEEP)
     if any(isinstance(defect, _CUT_SHORT) for defect in part.defects):
         raise InputError("the message is cut short")
-    if kind in _ENCRYPTED:
-        raise InputError("the message is encrypted or sealed; paste its text into a .txt file")
+    file = "" if kind.startswith("text/") else (part.get_filename() or "").lower()
+    if _SEALED_FILE.fullmatch(file) or (_SEALED_TYPE.fullmatch(kind) and not (file and depth)):
+        raise InputError(ENCRYPTED)
+    if file.endswith((".eml", ".msg")) and isinstance(data := part.get_payload(decode=True), bytes):
+        if data.startswith(OLE) or "from" in read_headers(data):
+            data = msg_to_mime(data) if data.startswith(OLE) else data
+            attached.append(_message(message_from_bytes(data), read_headers(data), depth + 1))
+        return ""
     if not part.is_multipart():
         return _leaf_text(part, kind) if depth == 0 or part.get_content_disposition() != "attachment" else ""
 
@@ -87,7 +105,7 @@ def _text(part: Part, attached: list[Message], depth: int) -> str:
         return text
     if kind.startswith("multipart/"):
         return "\n\n".join(_text(child, attached, depth + 1) for child in inner)
-    if kind == "message/rfc822":
+    if kind in ("message/rfc822", "message/global"):
         for child in inner:
             if str(part["content-transfer-encoding"]).lower() == "base64":  # against the standard, but common
                 child["content-transfer-encoding"] = "base64"

@@ -14,9 +14,11 @@ from convsum_lib.readers.mail.languages import REPLY_PREFIXES
 
 _HEADER = re.compile(
     rb"\n(from|to|cc|date|sent|subject|message-id|in-reply-to|references"
-    rb"|x-from)[ \t]*+:(.*+(?:\n[ \t].*+)*+)",
+    rb"|received|list-id|x-(?:from|gmail-labels|mozilla-[\w-]+|status|keywords|unsent|evolution|emlx-flags))"
+    rb"[ \t]*+:(.*+(?:\n[ \t].*+)*+)",
     re.IGNORECASE,
 )
+ENCRYPTED = "the message is encrypted or sealed; paste its text into a .txt file"
 CHARSET = re.compile(rb"(?:<meta|content-type:)[^<>]{0,99}charset=[\"']?([\w-]+)", re.IGNORECASE)
 _BLANK_LINE = re.compile(rb"\n\r?\n")
 _ENCODED_WORDS = re.compile(r"(?:=\?[\w*-]{1,40}\?[bBqQ]\?[^?]{0,998}\?=(?: (?==\?))?)+")
@@ -34,18 +36,16 @@ _LONGEST_SUBJECT = 500
 
 
 def read_headers(raw: bytes) -> dict[str, str]:
-    """The headers that say who wrote what to whom and when, decoded, under lower-case names."""
+    """The headers that say who wrote what to whom and when, and its marks, under lower-case names."""
     end = _BLANK_LINE.search(raw)
     headers: dict[str, str] = {}
     head = b"\n" + raw[: end.start() if end else None]
     declared = None if head.isascii() else CHARSET.search(head)
-    for name, value in _HEADER.findall(head):
-        text = " ".join(_header_text(value, declared[1].decode() if declared else "").split())[
-            :_LONGEST_VALUE
-        ]
-        headers.setdefault(
-            name.decode().lower(), _ENCODED_WORDS.sub(_decoded, text) if "=?" in text else text
-        )
+    charset = declared[1].decode() if declared else ""
+    for label, value in _HEADER.findall(head):
+        if (name := label.decode().lower()) not in headers:
+            text = " ".join(_header_text(value, charset).split())[:_LONGEST_VALUE]
+            headers[name] = _ENCODED_WORDS.sub(_decoded, text) if "=?" in text else text
     return headers
 
 
@@ -82,6 +82,8 @@ def _shifted_pair(pair: re.Match[bytes]) -> bytes:
 
 def _header_text(data: bytes, charset: str | None) -> str:
     """An unreadable name or subject is no reason to refuse a message."""
+    if not charset and data.isascii() and b"\x1b" not in data:
+        return data.decode()
     try:
         return to_text(data, charset)
     except InputError:

@@ -40,6 +40,31 @@ _LABELS = {
 FIELDS = {label: field for field, labels in _LABELS.items() for label in _phrases(labels)}
 """What each label in a quoted header block stands for."""
 
+_FOLDERS = {
+    "draft": """drafts, draft, outbox, unsent messages, entwürfe, entwurf, postausgang, brouillons, brouillon,
+        boîte d'envoi, borradores, borrador, bandeja de salida, rascunhos, rascunho, bozze, bozza, concepten,
+        utkast, kladder, kladde, luonnokset, wersje robocze, kopie robocze, szkice, koncepty, piszkozatok,
+        ciorne, schițe, taslaklar, черновики, чернетки, πρόχειρα, טיוטות, المسودات, 草稿, 草稿箱, 下書き,
+        임시보관함, 임시 보관함""",
+    "deleted": """trash, bin, deleted, deleted items, deleted messages, recoverable items, papierkorb,
+        gelöschte elemente, gelöschte objekte, gelöscht, corbeille, éléments supprimés, papelera,
+        elementos eliminados, lixeira, lixo, itens excluídos, itens eliminados, cestino, posta eliminata,
+        prullenbak, prullenmand, verwijderde items, papperskorg, papperskorgen, borttaget, borttagna objekt,
+        papirkurv, slettet post, slettede elementer, roskakori, poistetut, kosz, elementy usunięte, koš, kôš,
+        odstraněná pošta, kuka, törölt elemek, coș de gunoi, elemente șterse, çöp kutusu, silinmiş öğeler,
+        корзина, удаленные, удалённые, кошик, видалені, κάδος απορριμμάτων, διαγραμμένα, אשפה, المهملات,
+        已删除, 已删除邮件, 垃圾桶, 废纸篓, 刪除的郵件, ゴミ箱, ごみ箱, 削除済みアイテム, 휴지통,
+        지운 편지함""",
+    "spam": """spam, junk, junk email, junk e-mail, junk mail, bulk mail, junk-e-mail, spamverdacht,
+        courrier indésirable, indésirables, pourriel, correo no deseado, no deseado, lixo eletrônico,
+        e-mail de lixo, posta indesiderata, indesiderata, ongewenste e-mail, ongewenst, skräppost,
+        uønsket mail, uønsket post, søppelpost, roskaposti, wiadomości-śmieci, niechciane, nevyžádaná pošta,
+        levélszemét, e-mail nedorit, gereksiz e-posta, istenmeyen, спам, нежелательная почта, небажана пошта,
+        ανεπιθύμητα, ספאם, דואר זבל, 垃圾邮件, 垃圾郵件, 迷惑メール, 스팸함, 스팸, 정크 메일""",
+}
+FOLDERS = {name: kind for kind, names in _FOLDERS.items() for name in _phrases(names)}
+"""The folders and labels that hold what was not sent or not wanted."""
+
 WROTE = _any_of(
     r"""wrote, writes, said, has written, schrieb, schreibt, folgendes geschrieben, geschrieben, a écrit,
     écrit, escribió, escreveu, ha scritto, va escriure, ha escrit, schreef, het volgende geschreven,

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from convsum_lib.errors import InputError
+from convsum_lib.readers.mail.discarded import Discarded
 from convsum_lib.readers.mail.headers import read_subject
 from convsum_lib.readers.mail.sources import Location, Sources
 from convsum_lib.readers.mail.tables import Batch, RawThread
@@ -20,14 +21,16 @@ def mail_batches(
     until: float | None,
     subject: str | None,
     report: Callable[[str], object],
+    named: Iterable[Path] = (),
 ) -> Iterator[Batch]:
     """Thread the messages of some mail files by their headers, then fetch the threads a batch at a time.
 
     A thread is kept whole if one of its messages was sent from ``since`` to ``until`` (epoch seconds) and one
-    has ``subject`` in its subject. ``report`` gets a line for each file or message that cannot be read.
+    has ``subject`` in its subject. ``report`` gets a line for each file or message that cannot be read,
+    and a `Note` of the drafts, deleted mail and spam that the ``named`` files and folders did not ask for.
     """
     with Sources() as sources:
-        threads = find_threads(_indexed(sources, paths, report))
+        threads = find_threads(_indexed(sources, paths, Discarded(named), report))
         wanted = read_subject(subject or "")[0].casefold()
         chosen = [thread for thread in threads if _matches(thread, since, until, wanted)]
         batch: list[RawThread] = []
@@ -44,13 +47,15 @@ def mail_batches(
 
 
 def _indexed(
-    sources: Sources, paths: Iterable[Path], report: Callable[[str], object]
+    sources: Sources, paths: Iterable[Path], discarded: Discarded, report: Callable[[str], object]
 ) -> Iterator[tuple[Location, dict[str, str]]]:
     for path in paths:
         try:
-            yield from sources.index(path)
+            yield from (message for message in sources.index(path) if not discarded.leaves_out(*message))
         except InputError as error:
             report(f"{path}: {error}")
+    for note in discarded.notes():
+        report(note)
 
 
 def _fetched(sources: Sources, thread: Thread, report: Callable[[str], object]) -> list[tuple[str, bytes]]:

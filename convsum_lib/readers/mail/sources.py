@@ -17,14 +17,14 @@ from convsum_lib.errors import InputError
 from convsum_lib.files import decode
 from convsum_lib.readers.mail.bodies import without_attachments
 from convsum_lib.readers.mail.headers import read_headers
-from convsum_lib.readers.mail.outlook import msg_to_mime
+from convsum_lib.readers.mail.outlook import OLE, msg_to_mime
 
 MAX_MAILBOX_BYTES = 20 * 10**9
 MAX_MESSAGE_BYTES = 200 * 10**6
 """With its attachments."""
 
 _SUFFIXES = (".eml", ".emlx", ".msg", ".mbox", ".mbx", ".pst", ".ost")
-_OLE, _PST, _GZIP = b"\xd0\xcf\x11\xe0", b"!BDN", b"\x1f\x8b"
+_PST, _GZIP = b"!BDN", b"\x1f\x8b"
 _UTF16 = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _SEPARATOR = re.compile(rb"From (?:\S*+\s*+$|\S+@\S+ |.{0,200}\d:\d\d)")
 _FIELD = re.compile(rb"[A-Za-z][\w-]*+:")
@@ -33,6 +33,7 @@ _TRANSPORT = re.compile(
 )
 _ESCAPED_FROM = re.compile(rb"\n>(>*+From )")
 _MID_SENTENCE = re.compile(rb"\w [a-z]+ [a-z]+[ ,]?\Z")
+_EMLX_FLAGS = re.compile(rb"<key>flags</key>\s*<integer>(\d{1,20})<")
 _HEAD = 65_536
 _EXPORT = (
     "an Outlook data file cannot be read. Drag its messages from Outlook into a folder (as .msg or .eml), "
@@ -140,13 +141,17 @@ class Sources(ExitStack):
         if head.startswith(_GZIP):
             return self._converted(gzip.open(file))
         if path.suffix.lower() == ".emlx" and (length := file.readline(20).strip()).isdigit():
-            return self._converted(io.BytesIO(file.read(min(int(length), size))))
-        if head.startswith((_OLE, *_UTF16)) or (b"\r" in head and b"\n" not in head):
+            data = file.read(min(int(length), size))
+            flags = _EMLX_FLAGS.search(file.read(_HEAD))
+            return self._converted(
+                io.BytesIO(b"X-Emlx-Flags: %x\n%s" % (int(flags[1]), data) if flags else data)
+            )
+        if head.startswith((OLE, *_UTF16)) or (b"\r" in head and b"\n" not in head):
             if size > MAX_MESSAGE_BYTES:
                 raise InputError(f"a file in this format may hold {MAX_MESSAGE_BYTES // 10**6} MB")
             file.seek(0)
             data = file.read()
-            if head.startswith(_OLE):
+            if head.startswith(OLE):
                 return self._converted(io.BytesIO(msg_to_mime(data)))
             data = decode(data).encode() if head.startswith(_UTF16) else data
             return self._converted(io.BytesIO(b"\n".join(data.lstrip().splitlines())))

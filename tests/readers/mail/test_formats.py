@@ -3,9 +3,7 @@
 import base64
 import codecs
 import gzip
-import struct
 
-import pandas as pd
 import pytest
 
 from convsum_lib.errors import InputError
@@ -141,54 +139,6 @@ def test_apple_mails_own_file(tmp_path, turns):
     raw = f"{HEAD}\n{BODY}".encode()
     (tmp_path / "1.emlx").write_bytes(b"%d  \n%s<?xml version='1.0'?><plist/>" % (len(raw), raw))
     assert turns(read(tmp_path)) == EXCHANGE
-
-
-def outlook_file(strings, sent, kind=0x1F):
-    """A compound file with these string properties, each stream long enough to need no mini stream."""
-    ticks = int((sent.timestamp() + 11_644_473_600) * 10**7)
-    table = bytes(32) + struct.pack("<HHIQ", 0x40, 0x39, 6, ticks)
-    streams = {}
-    for number, text in strings.items():
-        streams[f"__substg1.0_{number:04X}{kind:04X}"] = text.ljust(2048).encode("utf-16-le")
-        table += struct.pack("<HHIQ", kind, number, 6, 4098)
-    streams["__properties_version1.0"] = table + struct.pack("<HHIQ", 3, 0x17, 6, 1) * (
-        256 - len(table) // 16
-    )
-
-    def entry(name, kind, right, child, sector, size):
-        label = f"{name}\0".encode("utf-16-le")
-        return struct.pack("<64sHBB3i36xiQ", label, len(label), kind, 1, -1, right, child, sector, size)
-
-    directory, chain = entry("Root Entry", 5, -1, 1, -2, 0), [-3, 2, -2]
-    for number, name in enumerate(streams, 1):
-        directory += entry(name, 2, number + 1 if number < len(streams) else -1, -1, len(chain), 4096)
-        chain += [*range(len(chain) + 1, len(chain) + 8), -2]
-    header = bytes.fromhex("d0cf11e0a1b11ae1") + struct.pack(
-        "<16x5H6x10i", 0x3E, 3, 0xFFFE, 9, 6, 0, 1, 1, 0, 4096, -2, 0, -2, 0, 0
-    )
-    sectors = struct.pack(f"<{len(chain)}i", *chain).ljust(512, b"\xff") + directory.ljust(1024, b"\0")
-    return header.ljust(512, b"\xff") + sectors + b"".join(streams.values())
-
-
-def test_outlook_msg(tmp_path, turns):
-    sent = pd.Timestamp("2024-04-03 09:00", tz="UTC")
-    strings = {0x37: "RE: Launch", 0x1000: BODY, 0xC1A: "Ray, Bob", 0xC1F: "/O=ACME/OU=EXCHANGE/CN=BRAY"}
-    path = tmp_path / "reply.msg"
-    path.write_bytes(outlook_file(strings, sent))
-    table = read(path)
-    assert turns(table) == EXCHANGE
-    assert (table.title.iloc[-1], table.start.iloc[-1]) == ("Launch", sent.timestamp())
-
-    path.write_bytes(path.read_bytes()[:1000])
-    with pytest.raises(InputError, match="reply.msg: not an Outlook message, or a damaged one"):
-        read(path)
-
-
-def test_outlook_msg_with_only_rich_text(tmp_path):
-    sent = pd.Timestamp("2024-04-03 09:00", tz="UTC")
-    (tmp_path / "a.msg").write_bytes(outlook_file({0x1009: "compressed RTF"}, sent, kind=0x102))
-    with pytest.raises(InputError, match="a.msg: its text is stored only as RTF"):
-        read(tmp_path / "a.msg")
 
 
 def nested(depth):

@@ -86,6 +86,44 @@ def test_threads_follow_references_and_else_the_subject(mail, mbox):
     }
 
 
+@pytest.mark.parametrize(
+    ("letters", "expected"),
+    [
+        ("ann>shop bob>shop", ["0", "1"]),
+        ("ann> bob>", ["0", "1"]),
+        ("ann>shop ann>shop", ["0 1"]),
+        ("ann>bob bob>ann", ["0 1"]),
+        ("ann>shop Re:bob>shop", ["0", "1"]),
+        ("ann>shop Re:shop>bob", ["0", "1"]),
+        ("ann>team Re:bob>ann", ["0 1"]),
+        ("Re:ann>shop Re:bob>shop", ["0", "1"]),
+        ("ann>shop bob>shop Re:shop>ann Re:shop>bob", ["0 2", "1 3"]),
+        ("shop>ann shop>bob shop>cy Re:bob>shop Re:ann>shop", ["0 4", "1 3", "2"]),
+    ],
+)
+def test_a_subject_joins_only_people_who_write_to_each_other(letters, expected, mail, mbox):
+    messages = []
+    for n, letter in enumerate(letters.split()):
+        sender, to = letter.removeprefix("Re:").split(">")
+        messages.append(mail(n, str(n), f"{sender}@example.org", "Re: " * (":" in letter) + "Question"))
+        messages[-1]["To"] = to and f"{to}@example.org"
+    assert list(texts(read(mbox(*messages))).values()) == expected
+
+
+def test_a_newcomers_reply_to_a_list_joins_its_thread(mail, mbox):
+    messages = mail(0, "One.", ANN, "[dev] Bug"), mail(1, "Two.", BOB, "Re: [dev] Bug")
+    for one in messages:
+        one["To"] = "dev@example.org"
+    assert list(texts(read(mbox(*messages))).values()) == ["One. Two."]
+
+
+def test_a_reused_id_joins_no_messages_and_replies_find_the_right_one(mail, mbox):
+    lease, boiler = mail(0, "Lease.", subject="Lease"), mail(0, "Boiler.", subject="Boiler", day=1)
+    replies = [mail(1, "Signed.", BOB, "Re: Lease", 2, to=0), mail(2, "Booked.", BOB, "Re: Boiler", 2, to=0)]
+    table = read(mbox(*replies, lease, boiler, lease, mail(0, "Again.", subject="Boiler", day=30)))
+    assert list(texts(table).values()) == ["Lease. Signed.", "Boiler. Booked.", "Again."]
+
+
 def test_a_reply_follows_its_parent_whatever_its_clock_says(mail, mbox):
     path = mbox(
         mail(2, "Two.", day=-1, to=1), mail(1, "One."), mail(3, "Loop.", day=1, to=3, subject="Other")
