@@ -114,7 +114,7 @@ def _paragraph(lines: list[str]) -> list[bool]:
         for index in [*range(len(lines)), *reversed(range(len(lines)))]:
             text, beside = texts[index], any(sure[max(index - 1, 0) : index + 2])
             indented = lines[index].startswith(("  ", "\t")) and CODE in kinds[index : index + 3 : 2]
-            loose = (indented or index in inside) and not _is_wordy(text) and text[-1] not in ".?!:"
+            loose = (indented or index in inside) and not _is_wordy(text, 8) and text[-1] not in ".?!:"
             sure[index] |= beside and (
                 loose or kinds[index + 1] == LIKE_CODE or text.startswith(("# ", "// "))
             )
@@ -140,7 +140,7 @@ def _kind(text: str) -> int:
         return PROSE if _is_wordy(max(_GAP.split(text), key=len), 8) else CELLS
     if _SYNTAX.search(text) and text[-1] not in ".?!" and "://" not in text.partition("(")[0]:
         words = _WORDS.findall(text)
-        if 5 * sum(map(len, words)) < 2 * (len(text) - text.count(" ")) and not _is_wordy(text):
+        if 5 * sum(map(len, words)) < 2 * (len(text) - text.count(" ")) and not _is_wordy(text, 8):
             return (
                 CODE if text[-1] in ")]{};" or text.partition(" ")[2].startswith(("= ", "<- ")) else LIKE_CODE
             )

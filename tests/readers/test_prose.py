@@ -6,6 +6,7 @@ from convsum_lib.readers.tables import to_csv
 
 BLOCKS = [
     "def total(rows):\n    # skip the header\n    return sum(rows[1:])",
+    "    for key in all_keys: cache.drop(key, now, force=True)",
     "import numpy as np\nsizes = np.zeros(4)",
     "if (count > 0) {\n  flush(buffer);\n}",
     "fit <- lm(y ~ x, data = trial)\nsummary(fit)",

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from convsum_lib.readers.mail.dates import CLOCK, has_date
 from convsum_lib.readers.mail.languages import WROTE, WROTE_UNSPACED
-from convsum_lib.readers.mail.lines import Lines
-from convsum_lib.readers.mail.people import ADDRESS, Person, is_name, read_person
+from convsum_lib.readers.mail.lines import OMISSION, Lines
+from convsum_lib.readers.mail.people import ADDRESS, Person, is_name, read_person, undisguised
 from convsum_lib.text import STOP_WORDS
 
 _VERB = re.compile(rf"(?:(?<=[ >,)\"])|^)(?:{WROTE})(?= |$)|{WROTE_UNSPACED}", re.IGNORECASE)
@@ -18,9 +18,11 @@ _UP_TO_LAST_FIGURE = re.compile(
 )
 _BEFORE_NAME = re.compile(
     r"^[ ,，、:-]*"
-    r"(?:(?:heeft|hat|użytkownik|uživatel|пользователь|користувач|tarihinde|מאת|ο/η|को|.*بواسطة) )?",
+    r"(?:(?:heeft|hat|użytkownik|uživatel|používateľ|időpontban|"
+    r"пользователь|користувач|tarihinde|מאת|ο/η|को|.*بواسطة) )?",
     re.I,
 )
+_AFTER_NAME = re.compile(r"(?:于|(?<=>) (?:följande|følgende))$")
 _NO_DATE_HAS = STOP_WORDS - {
     "on",
     "at",
@@ -38,7 +40,9 @@ _NO_DATE_HAS = STOP_WORDS - {
     "ma",
 }
 _WORD = re.compile(r"[^\W\d_]+")
-_OPENING = re.compile(r"^(?:-+ ?|\* |quoting |zitat von |in (?:message|article) <[^<>]*>,? )", re.IGNORECASE)
+_OPENING = re.compile(
+    r"^(?:-+ ?|\?(?=On )|\* |quoting |zitat von |in (?:message|article) <[^<>]*>,? )", re.IGNORECASE
+)
 _RUN_ON = re.compile(r"(.*\S) ?(On (?:[A-Z][a-z]{2}|\d).*)")
 _MAILBOX = re.compile(r"(?:(?![AP]M )[^\W\d_a-z][^\s\d]* ){1,4}<[^<>\s]+@[^<>\s]+>")
 _LONGEST = 300
@@ -63,6 +67,8 @@ def find_attribution(lines: Lines, last: int, earliest: int) -> Marker | None:
     """The attribution that ends on line ``last`` and starts no earlier than ``earliest``, if there is one."""
     texts, depths = lines.texts, lines.depths
     following = lines.following(last + 1)
+    if following < len(texts) and OMISSION.fullmatch(texts[following]):
+        following = lines.following(following + 1)
     text, found = "", None
     for first in range(last, max(last - 3, earliest - 1), -1):
         if not texts[first] and _VERB.fullmatch(text.rstrip(" :")):  # wrapped in double-spaced text
@@ -87,7 +93,7 @@ def find_attribution(lines: Lines, last: int, earliest: int) -> Marker | None:
 @lru_cache(4096)
 def _read(text: str, quotes: bool) -> tuple[Person, str] | None:
     """Author and date. Unless a quotation follows, it takes a date to tell this from a sentence."""
-    opening = _OPENING.match(text)
+    opening = _OPENING.match(text := undisguised(text))
     text = text[opening.end() if opening else 0 :].rstrip(" :：-")
     if verb := _VERB.search(text):
         before, after = text[: verb.start()].strip(), text[verb.end() :].strip()
@@ -106,7 +112,7 @@ def _read(text: str, quotes: bool) -> tuple[Person, str] | None:
         if not (text.endswith((">", ")", "]")) and ADDRESS.search(sender) and (has_date(date) or opening)):
             return None
 
-    person = read_person(_BEFORE_NAME.sub("", sender).removesuffix("于"))
+    person = read_person(_AFTER_NAME.sub("", _BEFORE_NAME.sub("", sender)))
     timed = has_date(date) and bool(CLOCK.search(date))
     if person.name.lower() == "you":
         return (Person(), date) if quotes and is_date(date) else None

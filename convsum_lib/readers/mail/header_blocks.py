@@ -16,7 +16,7 @@ _BANNER = re.compile(
     rf"|(?P<end>end (?:of )?(?:{BANNERS})))[-_=*—:： ]*+",
     re.IGNORECASE,
 )
-_ANY_BANNER = re.compile(r"-{4,} ?\w+(?: \w+){1,2} ?-{4,}")
+_ANY_BANNER = re.compile(r"-{3,}+ ?\w[^:]{3,70}-{3}")
 _OUTLOOK_PAGE_DATE = re.compile(r" ?[A-Z][a-z]{2} \d+[-/]")
 _LOTUS_BANNER = re.compile(r"-{3,}+ ?(?:Forwarded by|Weitergeleitet von|Transféré par|Remitido por) ")
 _LOTUS_NOTES = ("Sent by:", "Please respond to")
@@ -38,8 +38,12 @@ def find_banner(lines: Lines, index: int) -> Marker | None:
         kind = "end" if banner["end"] else "banner"
         if not text[0].isalpha() or not text[-1].isalpha() or _field(lines, lines.following(index + 1))[0]:
             return Marker(index, index + 1, read_person(banner["sender"] or ""), kind=kind)
-    name, sender = _field(lines, index + 1)
-    if name == "from" and "@" in sender and _ANY_BANNER.fullmatch(text):
+    below = lines.following(index + 1)
+    if (
+        _ANY_BANNER.fullmatch(text)
+        and _field(lines, below)[0]
+        and "@" in _read_fields(lines, below)[0].get("from", "")
+    ):
         return Marker(index, index + 1, kind="banner")
     return None
 

@@ -1,5 +1,6 @@
 """Split one body into the passages of its writer and of the earlier messages that it quotes or forwards."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -8,10 +9,12 @@ from datetime import datetime
 from convsum_lib.readers.mail.attributions import Marker, find_attribution
 from convsum_lib.readers.mail.dates import read_date
 from convsum_lib.readers.mail.header_blocks import find_banner, find_header_block, find_webmail_header
+from convsum_lib.readers.mail.languages import FORWARD_PREFIXES
 from convsum_lib.readers.mail.layout import is_prose
-from convsum_lib.readers.mail.lines import INDENT, Lines, read_lines
+from convsum_lib.readers.mail.lines import INDENT, OMISSION, Lines, read_lines
 from convsum_lib.readers.mail.people import Person
 
+_FORWARD = re.compile(rf"(?:^|\s)(?:{FORWARD_PREFIXES}) ?[:：]", re.IGNORECASE)
 _ATTRIBUTION_ENDS = (":", "：", ">>>", "wrote", "wrote ---", "wrote ----")
 _BANNER_STARTS = ("--", "__", "==", "**", "——", "Original", "Forwarded")
 
@@ -46,17 +49,37 @@ def split_history(body: str, own: Passage) -> Passage:
     lines = read_lines(body)
     nest = _Nest(own)
     position = 0
-    for marker in find_markers(lines, pasted=not any(own.author)):
+    markers = list(find_markers(lines, pasted=not any(own.author)))
+    ends = [*(marker.first for marker in markers), len(lines.texts)]
+    for marker, end in zip(markers, ends[1:], strict=True):
         nest.add_lines(lines, position, marker.first)
         depth, below = lines.depths[marker.first], lines.following(marker.end)
         if marker.kept:
             nest.add_lines(Lines([marker.kept], [depth], [marker.kept]), 0, 1)
         if position == 0 and _introduces_indented(lines, marker, below):
             lines.quote_indented(below)
-        nest.begin(marker, depth, below < len(lines.texts) and lines.depths[below] > depth)
+        deeper = below < len(lines.texts) and lines.depths[below] > depth
+        if not deeper and marker.kind == "attribution" and (writer := nest.writer_at(depth)):
+            # A reply that says nothing has more likely lost its quotation than its own words.
+            silent = writer is own and position == 0 and _is_silent_reply(own)
+            deeper = _is_cut(lines, below, end, depth, silent)
+            marker = marker._replace(author=Person()) if silent and not deeper else marker
+        nest.begin(marker, depth, deeper)
         position = marker.end
     nest.add_lines(lines, position, len(lines.texts))
     return own
+
+
+def _is_silent_reply(own: Passage) -> bool:
+    return any(own.author) and not own.text().strip() and not _FORWARD.search(own.subject)
+
+
+def _is_cut(lines: Lines, first: int, end: int, depth: int, silent: bool) -> bool:
+    """Whether an attribution's quotation was left out or comes later, so that the next lines are not it."""
+    filled = [index for index in range(first, end) if lines.texts[index]]
+    if filled and (lines.depths[first] < depth or OMISSION.fullmatch(lines.texts[first])):
+        return True
+    return any(lines.depths[index] > depth for index in (filled if silent else filled[:4]))
 
 
 def _introduces_indented(lines: Lines, marker: Marker, below: int) -> bool:
@@ -126,12 +149,15 @@ class _Nest:
         passage.subject, passage.opener = marker.subject, marker.kind
         passage.sent = read_date(marker.date, self.sent) if marker.date else None
 
+    def writer_at(self, depth: int) -> Passage | None:
+        """The passage open at a depth. There is none where Apple Mail quotes the attribution too."""
+        place = bisect_right(self.open, depth, key=lambda entry: entry[0])
+        return self.open[place - 1][1] if self.open[place - 1][0] == depth else None
+
     def _at(self, depth: int) -> Passage:
         """The passage open at a depth, or a new one by an unknown author."""
         place = bisect_right(self.open, depth, key=lambda entry: entry[0])
-        if self.open[place - 1][0] == depth:
-            return self.open[place - 1][1]
-        return self._nested(place, depth)
+        return self.open[place - 1][1] if self.open[place - 1][0] == depth else self._nested(place, depth)
 
     def _nested(self, place: int, depth: int) -> Passage:
         outer_depth, outer = self.open[place - 1]

@@ -14,28 +14,31 @@ _LABELS = {
     "from": """from, von, de, da, van, fra, från, frá, od, lähettäjä, feladó, de la, kimden, gönderen, от,
         от кого, отправитель, від, από, מאת, من, از, 发件人, 寄件者, 寄件人, 差出人, 送信者, 보낸 사람,
         보낸사람, dari, từ, จาก, प्रेषक, expéditeur, remitente, mittente, nadawca, afzender, absender,
-        nuo, saatja, šalje, pošiljatelj""",
+        expeditorul, від кого, 送信元, nuo, saatja, šalje, pošiljatelj""",
     "sent": """sent, date sent, gesendet, envoyé, envoyé le, enviado, enviado el, enviada, enviada em,
         enviados, enviado em, enviadas, inviato, verzonden, verstuurd, sendt, skickat, wysłano, wysłane,
         odesláno, odoslané, lähetetty, elküldve, küldve, trimis, gönderildi, gönderilme, отправлено,
         надіслано, στάλθηκε, נשלח, تاريخ الإرسال, تم الإرسال, 发送时间, 已发送, 寄件日期, 傳送時間,
         送信日時, 보낸 날짜, 보낸날짜, dikirim, terkirim, đã gửi, ส่ง, भेजा गया, išsiųsta, saadetud,
-        poslano, enviat""",
+        poslano, enviat, gönderilen, відправлено""",
     "date": """date, datum, fecha, data, dato, dátum, päivämäärä, päiväys, dată, tarih, дата, ημερομηνία,
         תאריך, التاريخ, 日期, 时间, 日時, 日付, 날짜, tanggal, ngày, วันที่, दिनांक""",
     "to": """to, an, à, a, pour, para, aan, til, till, do, komu, vastaanottaja, címzett, către, kime, кому,
         προς, אל, إلى, 收件人, 收件者, 宛先, 받는 사람, 받는사람, kepada, đến, ถึง, प्रति, destinataire,
-        adresat, kam, adressaat, prima, za, per a""",
+        adresat, kam, adressaat, prima, za, per a, pre, destinatarul, 送信先""",
     "cc": """cc, kopie, kopie (cc), copie, copie à, copia, cópia, kopi, kopia, kopio, dw, másolatot kap,
-        bilgi, копия, копія, κοιν., עותק, نسخة, 抄送, 副本, 참조""",
+        bilgi, копия, копія, κοιν., עותק, نسخة, 抄送, 副本, 참조, másolat, kópia""",
     "subject": """subject, subj, betreff, objet, sujet, asunto, assunto, oggetto, onderwerp, emne, ämne,
         temat, předmět, predmet, aihe, tárgy, subiect, konu, тема, θέμα, נושא, الموضوع, 主题, 主旨, 主題,
-        件名, 제목, subjek, perihal, chủ đề, เรื่อง, विषय, tema, teema, zadeva, assumpte""",
+        件名, 제목, subjek, perihal, chủ đề, เรื่อง, विषय, tema, teema, zadeva, assumpte,
+        subiectul, naslov""",
     "other": """bcc, reply-to, reply to, sent by, importance, priority, sensitivity, attachments,
         attachment, organization, newsgroups, message-id, in-reply-to, references, mime-version,
         content-type, received, content-transfer-encoding, user-agent, return-path, sender, wichtigkeit,
         priorität, antwort an, anlagen, répondre à, pièces jointes, importancia, responder a, prioridade,
-        priorità, rispondi a, urgentie, antwoord aan, важность, 重要性, 重要度""",
+        priorità, rispondi a, urgentie, antwoord aan, важность, 重要性, 重要度, odgovori na, odpověď na,
+        svar til, vastaus, válaszcím, odpowiedź-do, răspuns către, ответ-кому, odpovedať-pre, svara till,
+        yanıt adresi, кому відповісти""",
 }
 FIELDS = {label: field for field, labels in _LABELS.items() for label in _phrases(labels)}
 """What each label in a quoted header block stands for."""
@@ -71,7 +74,8 @@ WROTE = _any_of(
     geschreven, skrev, skriver, skrifaði, kirjoitti, napisał, napisała, napisał\(a\), napisał\(-a\), pisze,
     napsal, napsala, napsal\(a\), napísal\(a\), ezt írta, írta, a scris, şunu yazdı, yazdı, написал,
     написала, написал\(а\), пишет, пише, написав, написа, έγραψε, כתב, כתב/ה, كتب, menulis, đã viết,
-    เขียนว่า, ने लिखा, je napisao, je napisala, je napisao/la, je napisal, rašė, kirjutas, rakstīja"""
+    เขียนว่า, ने लिखा, je napisao, je napisala, je napisao/la, je napisal, rašė, kirjutas, rakstīja,
+    napísal, napísala, a \?crit\??, escribi\?, napisa\?(?:\(a\))?"""
 )
 WROTE_UNSPACED = "写道|寫道|のメッセージ|のメール|さんは書きました|は書きました|が書きました|님이 작성|작성"
 
@@ -91,13 +95,21 @@ BANNERS = _any_of(
     исходное сообщение, пересылаемое сообщение, пересланное сообщение, начало переадресованного сообщения,
     αρχικό μήνυμα, הודעה מקורית, الرسالة الأصلية, 原始邮件, 邮件原件, 原始郵件, 转发的邮件, 转发邮件,
     轉寄的郵件, 元のメッセージ, 転送メッセージ, 転送されたメッセージ, 원본 메시지, 원본 메일,
-    전달된 메시지"""
+    전달된 메시지, začátek přeposílané zprávy, start på videresendt besked, välitetty viesti alkaa,
+    započni proslijeđenu poruku, továbbított levél kezdete, początek przekazywanej wiadomości,
+    începe mesajul redirecționat, začiatok preposlanej správy, ileti başlangıcı,
+    початок листа. що пересилається"""
 )
 
 REPLY_PREFIXES = _any_of(
     """re, fw, fwd, aw, wg, sv, vs, vb, vl, tr, rv, res, enc, r, i, rif, antw, antwort, doorst, odp, pd,
-    ynt, ilt, vá, отв, ответ, απ, σχετ, השב, رد, 回复, 答复, 回覆, 转发, 轉寄, 返信, 転送, 회신, 답장,
+    ynt, ilt, videresend, redir\\., vá, отв, ответ, απ, σχετ, השב, رد,
+    回复, 答复, 回覆, 转发, 轉寄, 返信, 転送, 회신, 답장,
     전달"""
+)
+
+FORWARD_PREFIXES = _any_of(
+    "fw, fwd, wg, vs, vb, vl, tr, rv, enc, i, doorst, pd, ilt, videresend, redir\\., 转发, 轉寄, 転送, 전달"
 )
 
 MONTHS = [

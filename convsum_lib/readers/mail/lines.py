@@ -6,9 +6,15 @@ from itertools import groupby
 from typing import NamedTuple
 
 from convsum_lib.readers.mail.dates import has_date
-from convsum_lib.readers.mail.languages import WROTE
+from convsum_lib.readers.mail.languages import FIELDS, WROTE
 
 INDENT = "    "
+OMISSION = re.compile(
+    r"[\[<({*-]* ?(?:snip+(?:ped|page)?|(?:\. ?){2,}+|…|8<|>8) ?[\]>)}*-]*|[\[<(][^\[\]<>()]{0,50}?"
+    r"\b(?:snip+(?:ped)?|cut|trimmed|elided|omitted|schnipp|gekürzt|couic)\b[^\[\]<>()]{0,50}[\]>)]",
+    re.IGNORECASE,
+)
+"""What a writer puts for quoted text that they took out."""
 
 _INVISIBLE = re.compile("[\0\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff\ufffc]")
 _INSERTED = re.compile(
@@ -18,7 +24,12 @@ _INSERTED = re.compile(
     r"|Embedded image moved)[^()]{1,200}\)"
 )
 """What clients put in place of links, pictures and attachments."""
-_LABEL = re.compile(r"[ \t](?=(?:From|Sent|Date|To|[Cc]c|Subject):)")
+_LABELS = "|".join(re.escape(label.capitalize()) for label in sorted(FIELDS, key=len, reverse=True))
+_RUN_ON_LABEL = rf"({_LABELS}|CC|(?<=\s)cc)(?: ?[:：]|(?<=[>A-Z\d]Assunto) |(?<=>Dw) )"
+"""A label anywhere in a line. Yahoo leaves the colon off two."""
+_MANY_COLONS = re.compile(r":(?:[^:\n]*+:){2}")
+_LOST_SPACE = re.compile(r"\?(?<=\d:\d\d\?)(?=[AP]M\b)")
+"""Archives that keep only ASCII put "?" for the narrow space in a time."""
 _LISTED_FILE = re.compile(r" - .{1,120}\.(?:doc|xls|ppt|pdf|rtf|htm|vcf|gif|jpg|wpd|zip|dat) ?", re.I)
 _MARKS = re.compile(r"(?:[ \t]*+>)++")
 _MARKED_LINE = re.compile(r":\s*+(?:\||\w{1,12}>) ")
@@ -26,7 +37,6 @@ _OTHER_MARK = re.compile(
     rf"(?:{WROTE})(?: .{{0,80}}?[\d>])? ?:\s*\n[ \t]*+(\||[^\W\d]{{1,12}}>) (?!.*\|\s*$)", re.M
 )
 _RUNS_ON = re.compile(r"^([> \t]*+On .{10,200}@.{1,80}> wrote:)[ \t]++(?=\w)", re.M)
-_GLUED_BANNER = re.compile(r"(-{4,}+ Original message -{4,}+)(From: .{1,999}? Subject:)")
 _COMPARISON = re.compile(r">[=$€£]? ?\d|>=")
 _WRAP_WIDTH = 62
 
@@ -73,12 +83,10 @@ def read_lines(body: str) -> Lines:
         body = _RUNS_ON.sub(r"\1\n", body)
     if _MARKED_LINE.search(body):
         body = _with_usual_marks(body)
-    if " Subject:" in body:
-        # Nothing shows where such a block's subject ends, so it is kept with the text.
-        body = _GLUED_BANNER.sub(r"\n\1\n\2\n\n", body)
-        body = "\n".join(
-            _LABEL.sub("\n", line) if _is_flattened(line) else line for line in body.splitlines()
-        )
+    if "?AM" in body or "?PM" in body:
+        body = _LOST_SPACE.sub(" ", body)
+    if _MANY_COLONS.search(body):
+        body = "\n".join(_unflattened(line) if line.count(":") > 2 else line for line in body.split("\n"))
     raw = _INSERTED.sub("", body.replace("\r\r\n", "\n")).splitlines()
     raw = raw[: _attachment_list(raw)]
     texts, depths, indented = [], [], []
@@ -103,7 +111,7 @@ def read_lines(body: str) -> Lines:
         elif depths[i] == 1 and not before and not after and _COMPARISON.match(raw[i]):
             if not raw[i].startswith("> ") and not (i and texts[i - 1].endswith("wrote:")):
                 texts[i], indented[i], depths[i] = raw[i].strip(), raw[i].strip(), 0
-        elif depths[i] < before <= after and _is_overflow(raw[i - 1].rstrip(), texts[i]):
+        elif depths[i] < before <= after and _is_overflow(raw[i - 1].rstrip(), *texts[i : i + 2]):
             depths[i] = before
     return Lines(texts, depths, indented)
 
@@ -123,18 +131,35 @@ def _attachment_list(raw: list[str]) -> int:
     return len(raw) if start and raw[start - 1].rstrip().endswith(":") else start
 
 
-def _is_flattened(line: str) -> bool:
-    """Whether a line is a whole header block."""
-    fields, found, subject = line.rpartition(" Subject:")
-    return bool(found) and " To:" in fields and len(subject) < 120 and line[0] != ">" and has_date(fields)
+def _unflattened(line: str) -> str:
+    """A line that holds a whole header block, with each field and any banner on a line of its own."""
+    starts: dict[str, re.Match[str]] = {}
+    for label in re.finditer(_RUN_ON_LABEL, line):
+        if (field := FIELDS.get(label[1].lower(), "other")) not in starts and len(starts) < 6:
+            starts[field] = label
+    labels = list(starts.values())
+    if "subject" not in starts or not starts.keys() & {"from", "to"}:
+        return line
+    marks = found[0] + " " if (found := _MARKS.match(line)) else ""
+    ends = [label.start() for label in labels[1:]] + [len(line)]
+    fields = [
+        f"{label[1]}: {line[label.end() : end].strip()}" for label, end in zip(labels, ends, strict=True)
+    ]
+    before = line[len(marks.rstrip()) : labels[0].start()]
+    if not has_date(before + " ".join(fields)[:2000]):
+        return line
+    if len(fields[-1]) > 130 or before.endswith("----"):
+        # Nothing shows where the last field ends, so it is kept with the text.
+        fields[-1:] = [f"{labels[-1][1]}:", "", line[labels[-1].end() :]]
+    return "\n".join(marks + piece for piece in [*before.replace("----", "\n----", 1).split("\n"), *fields])
 
 
-def _is_overflow(quoted: str, text: str) -> bool:
+def _is_overflow(quoted: str, text: str, below: str = "") -> bool:
     """Whether a line is the end of the quoted line above, wrapped by a client that did not mark it."""
     return (
         0 < len(text) < 30
         and len(quoted) + len(text.split()[0]) > _WRAP_WIDTH + 6
         and len(quoted) < 82
-        and quoted[-1] not in ".?!:"
+        and (quoted[-1] not in ".?!:" or (below[:1].islower() and text[-1].isalpha() and " " not in text))
         and not (text[0].isupper() and text[-1] in ".!")
     )

@@ -99,7 +99,7 @@ def _mime(message: _Storage) -> bytes:
         parts = [attachments[0].data(_FILE)]  # the signed message, as it was sent
     elif (sealed and not parts[0]) or "rpmsg" in kind or any(file.endswith(".rpmsg") for file in files):
         raise InputError(ENCRYPTED)
-    elif not parts[0] and message.data(_RICH_TEXT):
+    elif not parts[0] and _BODY not in message.numbers and message.data(_RICH_TEXT):
         raise InputError("its text is stored only as RTF; save it from Outlook as text")
     for attachment, file in zip(attachments, files, strict=True):
         attached = [_mime(inner) for inner in attachment.inner(f"__substg1.0_{_FILE:04X}000D", 24)]

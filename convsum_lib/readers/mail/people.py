@@ -9,7 +9,10 @@ from typing import NamedTuple
 from convsum_lib.text import STOP_WORDS
 
 ADDRESS = re.compile(r"(?<![\w.+=%-])[\w][\w.+=%'-]{0,80}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,8}")
-_DISGUISED = re.compile(r"(^|<) ?([\w.+=-]+) (?:at|en|bei) ([\w-]+(?:\.[\w-]+)+)")  # Mailman's archives
+_DISGUISED = re.compile(r"(^|[<(:]) ?([\w.+=-]+) (?:at|using|en|bei) ([\w-]+(?:\.[\w-]+)+)")
+"""How Mailman's archives write an address."""
+_SCRAMBLED = re.compile(r"([^\s<(\"]+) (?:@end[|i]ng [|f]rom|m@[i|l]+ng o[f|]|m@iii@g oii) ([^\s()]+)")
+_COMMENTED = re.compile(r"([^\s<(\"/]*@[^\s(]+|\S+ (?:at|AT|\S*@\S*(?: \S+)?) [^\s(]+) \((.+)\)")
 _LINK = re.compile(r"[<\[(] ?mailto:[^\s<>\])]*[>\])]?|<[^<>]*>", re.IGNORECASE)
 _DELEGATE = re.compile(
     r".* (?:on behalf of|im auftrag von|de la part de|en nombre de|namens) ", re.IGNORECASE
@@ -42,19 +45,31 @@ def read_person(text: str) -> Person:
     >>> read_person("Lee, Ann [mailto:Ann@example.org]")
     Person(name='Ann Lee', address='ann@example.org')
     """
-    text = _DISGUISED.sub(r"\1\2@\3", _DELEGATE.sub("", " ".join(text[:_LONGEST].split()).strip("*")))
-    found = ADDRESS.search(text)
+    text = undisguised(_DELEGATE.sub("", " ".join(text[:_LONGEST].split()).strip("*")))
+    found = ADDRESS.search(text := _SCRAMBLED.sub(r"\1@\2", text))
     address = found[0].lower() if found else ""
+    if commented := _COMMENTED.fullmatch(text):  # the name is in brackets, whatever became of the address
+        address, text = (
+            address or commented[1].lower(),
+            "" if "@" in commented[2].split(" ")[0] else commented[2],
+        )
     name = ADDRESS.sub("", _LINK.sub("", text)).strip(" ,;:*<>[]")
     if name.startswith("(") and name.endswith(")"):
         name = name[1:-1]
-    name, relayed, _ = re.sub(r'\([^()]*\)|["“”„\\]', "", name).partition(" via ")
+    name, relayed, _ = re.sub(r'\([^()]*\)|\[[^\[\]]*\]?|["“”„«»\\]', "", name).partition(" via ")
     name = _ROUTING.sub("", name.partition("<")[0]).strip(" ,'-")
     family, comma, given = name.partition(", ")
-    if comma and "," not in given and given.lower().replace(".", "") not in _SUFFIXES:
+    if comma and " " in family and " " in given and not is_name(given):  # a post, not a given name
+        name = family
+    elif comma and "," not in given and given.lower().replace(".", "") not in _SUFFIXES:
         name = f"{given} {family}"
     shared = name and (relayed or _SHARED.search(address))
     return Person(" ".join(name.split()), "" if shared else address)
+
+
+def undisguised(text: str) -> str:
+    """The text with an ``@`` again in the addresses that a list's archive spelled out."""
+    return _DISGUISED.sub(r"\1\2@\3", text)
 
 
 def is_name(text: str) -> bool:

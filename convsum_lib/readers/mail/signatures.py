@@ -5,7 +5,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from convsum_lib.readers.mail.languages import CLOSINGS, SENT_FROM
-from convsum_lib.readers.mail.layout import BULLET, PLAIN_WORD, RULE, is_prose
+from convsum_lib.readers.mail.layout import BULLET, PLAIN_WORD, RULE, Verbatim, is_prose
 from convsum_lib.readers.mail.people import Person, is_name, is_short_for, name_words
 
 _CLOSING = re.compile(rf"(?:{CLOSINGS})(?:[ ,.!，！。-]*+|[,.!] ?-? ?(?P<name>\S.*))", re.IGNORECASE)
@@ -42,6 +42,17 @@ _AFTER_NAME = re.compile(r" ?[|(<]|, | - ")
 _SMALL_PRINT = re.compile(
     r"\bregistered (?:office:|(?:in|charity)\b.{0,80}\d{6})|\b(?:views|opinions) (?:expressed|presented)"
     r"|\bSitz der Gesellschaft|\bHRB ?\d",
+    re.IGNORECASE,
+)
+_NOTE_OR_BLANK = re.compile(
+    r"\[\^?\w{1,3}\]|[¹²³†☐□]|(?:\(\d\d?\)|\d\d?[.):]?|\*+) ?<?https?:|\[ ?\]"
+    r"|\w[^_]{0,60}(?:_{3}|\.{5}|……)[_.… /]*$"
+)
+"""A footnote, or a field of a form that is still to be filled in."""
+_LABELLED = re.compile(r"[^\W\d][\w '’/-]{2,30}:\s")
+_CONTACT_LABEL = re.compile(
+    r"\b(?:t[eé]l|ph|fax|mob|cell|port|handy|dire[ck]t|office|main|desk|work|home|voice|pager|toll|e?-?mail"
+    r"|courriel|web|www|url|internet|blog|ad+res|post|skype|twitter|linked|github|orcid|pronoun|[pg]{3}|тел|моб)",
     re.IGNORECASE,
 )
 _MOST_LINES = 15
@@ -112,7 +123,8 @@ class _Text(NamedTuple):
         return ""
 
     def _after_dashes(self, place: int) -> int:
-        below = list(takewhile(lambda line: not _POSTSCRIPT.match(line), self.lines[place + 1 : place + 20]))
+        ahead = range(place + 1, min(place + 20, len(self.lines)))
+        below = [self.lines[index] for index in takewhile(lambda index: not self._resumes(index), ahead)]
         if not below:
             return place + 1
         # The line may be a writer's divider, above all without its space.
@@ -152,7 +164,7 @@ class _Text(NamedTuple):
         if last and place and after_sentence and _DASHED_NAME.fullmatch(line):
             return place + 1
         own = self._is_author(line)
-        if not own and (len(self.lines) - place > _MOST_LINES or not is_name(line)):
+        if not own and (len(self.lines) - place > _MOST_LINES or not is_name(line) or ":" in line):
             return place
         end = self._details_end(place + 1)
         details = self.lines[place + 1 : end] + line.split("|")[1:]
@@ -178,13 +190,26 @@ class _Text(NamedTuple):
             line = self.lines[index]
             attached = index == end and not self.apart[index]
             fits = (certain and not _AFTERTHOUGHT.search(line)) or (len(line) < 60 and not is_prose(line))
-            if not (_is_detail(line) or (attached and fits)) or _opens_text(line):
+            if not (_is_detail(line) or (attached and fits)) or _opens_text(line) or self._resumes(index):
                 break
             contact = bool(_CONTACT.search(line))
             certain |= contact
             if attached or contact or _OFFICE.search(line):
                 end = index + 1
         return end
+
+    def _resumes(self, index: int) -> bool:
+        """Whether a line under a signature is the writer's again: a postscript, footnote, form or code."""
+        line, above = self.lines[index], self.lines[index - 1]
+        if _POSTSCRIPT.match(line) or _NOTE_OR_BLANK.match(line.lstrip()):
+            return True
+        if line.endswith(":") and "".join(self.lines[index + 1 : index + 2]).endswith(":"):
+            return True
+        if not self.apart[index] and above.strip("- "):
+            return False
+        if label := _LABELLED.match(line):
+            return not _CONTACT_LABEL.search(label[0])
+        return isinstance(line, Verbatim) and not _CONTACT_LABEL.search(line) and "://" not in line
 
     def _is_author(self, line: str) -> bool:
         """Whether a line begins with the author's name, its short form or its initials."""
@@ -205,7 +230,7 @@ def _is_signed(line: str) -> bool:
     """Whether a line could be the name of a person or a team."""
     name = _leading_name(line).removeprefix("The ")
     unspaced = not name.isascii() and name.lower() == name.upper()
-    fits = is_name(name) and (len(name) < 12 or not unspaced)
+    fits = is_name(name) and ":" not in name and (len(name) < 12 or not unspaced)
     return fits and line[-1] not in "?!," and not _opens_text(line) and not is_prose(line)
 
 
@@ -225,4 +250,6 @@ def _is_detail(text: str) -> bool:
 
 
 def _opens_text(text: str) -> bool:
-    return text.endswith(":") or bool(_POSTSCRIPT.match(text) or BULLET.match(text))
+    return text.endswith(":") or bool(
+        _POSTSCRIPT.match(text) or BULLET.match(text) or _NOTE_OR_BLANK.match(text)
+    )

@@ -126,7 +126,9 @@ def _passage(message: Message) -> Passage:
     author = read_person(message.headers.get("from", ""))
     if not author.name:  # exports from Lotus Notes, such as Enron's, keep the name apart
         author = Person(read_person(message.headers.get("x-from", "")).name, author.address)
-    passage = split_history(message.text, Passage(author, sent_at(message.headers)))
+    passage = split_history(
+        message.text, Passage(author, sent_at(message.headers), message.headers.get("subject", ""))
+    )
     passage.quotes += [_passage(attached) for attached in message.attached]
     return passage
 

@@ -1,19 +1,18 @@
 """Put a thread's messages and the history that they quote into turns, each passage once under its author."""
 
 import math
-import re
 from collections.abc import Iterator
 from datetime import timedelta
 
 from convsum_lib.readers.mail import layout
 from convsum_lib.readers.mail.dates import ZONE_SPREAD
 from convsum_lib.readers.mail.history import Passage
+from convsum_lib.readers.mail.lines import OMISSION
 from convsum_lib.readers.mail.notices import without_notices
 from convsum_lib.readers.mail.people import Directory, Person
 from convsum_lib.readers.mail.repeats import Memory, Turn
 from convsum_lib.readers.mail.signatures import without_signature
 
-_OMISSION = re.compile(r"[\[<(] ?(?:snip\w*|\.+|…) ?[\]>)]", re.IGNORECASE)
 _UNMISTAKABLE = 80
 """A sentence of this many characters is not written twice by chance."""
 _HOUR = timedelta(hours=1)
@@ -52,9 +51,9 @@ def _nested(message: Passage) -> Iterator[tuple[Passage, Passage]]:
 def _sentences(passage: Passage) -> list[str]:
     found = []
     for number, stretch in enumerate(passage.stretches):
-        lines = without_notices(layout.marked(stretch))
+        lines = without_notices(["" if OMISSION.fullmatch(line) else line for line in layout.marked(stretch)])
         found += layout.rows(without_signature(lines, passage.author, opens=number == 0))
-    return [sentence for sentence in found if not _OMISSION.fullmatch(sentence)]
+    return found
 
 
 class _Thread:

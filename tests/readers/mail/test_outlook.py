@@ -26,8 +26,9 @@ def storage(properties, skip):
             table += struct.pack("<HHIQ", 3, key, 6, value)
         elif isinstance(value, pd.Timestamp):
             table += struct.pack("<HHIQ", 0x40, key, 6, int(value.timestamp() + 11_644_473_600) * 10**7)
-        else:
+        elif value is not None:
             kind = 0x1F if isinstance(value, str) else 0x102 if key in (RTF, HTML, FILE) else 0x1E
+            table += struct.pack("<HHIQ", kind, key, 6, 4096)
             streams[f"__substg1.0_{key:04X}{kind:04X}"] = value.encode("utf-16-le") if kind == 0x1F else value
     return streams | {"__properties_version1.0": table}
 
@@ -121,7 +122,7 @@ def test_attached_messages_are_turns(saved, message, turns):
         ({BODY: "", ATTACHMENT: {FILE_NAME: "smime.p7m"}}, "the message is encrypted"),
         ({ATTACHMENT: {FILE_NAME: "message_v2.rpmsg"}}, "the message is encrypted"),
         ({BODY: ARMOUR}, "the message is encrypted"),
-        ({BODY: "", RTF: b"compressed"}, "its text is stored only as RTF"),
+        ({BODY: None, RTF: b"compressed"}, "its text is stored only as RTF"),
     ],
 )
 def test_a_message_whose_text_is_out_of_reach_is_refused(properties, cause, saved):
