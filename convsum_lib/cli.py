@@ -37,7 +37,9 @@ def parser() -> argparse.ArgumentParser:
     commands = top.add_subparsers(dest="command", required=True)
 
     summarize = commands.add_parser("summarize", help="summarize mail, transcripts or a table")
-    summarize.add_argument("files", nargs="+", type=Path, metavar="FILE", help="a file or a folder")
+    summarize.add_argument(
+        "files", nargs="+", type=Path, metavar="FILE", help="a file, a folder, or - for a pipe"
+    )
     budget = summarize.add_mutually_exclusive_group()
     budget.add_argument("--ratio", type=float, metavar="R", help="keep this share of the words, up to 1")
     budget.add_argument("--words", type=int, metavar="N", help="keep at most N words a conversation")
@@ -47,6 +49,10 @@ def parser() -> argparse.ArgumentParser:
     summarize.add_argument("--since", metavar="DATE", help="only threads with mail on or after YYYY-MM-DD")
     summarize.add_argument("--until", metavar="DATE", help="only threads with mail on or before YYYY-MM-DD")
     summarize.add_argument("--subject", metavar="TEXT", help="only threads whose subject holds this text")
+    order = summarize.add_mutually_exclusive_group()
+    for flag, value, month in (("--day-first", True, "February"), ("--month-first", False, "January")):
+        hint = f"01/02/2024 is in {month}, where a file does not show it"
+        order.add_argument(flag, action="store_const", const=value, dest="day_first", help=hint)
     summarize.add_argument("--explain", action="store_true", help="show each sentence's score and reasons")
 
     adapt = commands.add_parser("adapt", help="adapt the summarizer to your labels")

@@ -78,7 +78,7 @@ def _summarized(arguments: argparse.Namespace, report: Callable[[str], None]) ->
     check_budget(*budget)
     wanted = narrowing(arguments.since, arguments.until, arguments.subject)
     job = Job(arguments.model and load(arguments.model), *budget, arguments.format, arguments.explain)
-    parts = find_parts(arguments.files, arguments.modality, wanted, report)
+    parts = find_parts(arguments.files, arguments.modality, wanted, report, arguments.day_first)
     names = DistinctNames()
     for results in run_tasks(job, _tasks(parts), "Summarizing", arguments.scheduler):
         for name, table, problems in results:

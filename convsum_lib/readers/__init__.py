@@ -1,4 +1,4 @@
-"""Users' files as the conversation table: mail, transcripts, and the table itself."""
+"""Users' files as the conversation table: mail, transcripts, chats, and the table itself."""
 
 import warnings
 from collections.abc import Iterator
@@ -16,8 +16,9 @@ def read(
     since: str | date | None = None,
     until: str | date | None = None,
     subject: str | None = None,
+    day_first: bool | None = None,
 ) -> pd.DataFrame:
-    """Read mail, a transcript, a table or a folder of them, as a table with a row for each sentence.
+    """Read mail, a transcript, a chat, a table or a folder of them, as a table with a row for each sentence.
 
     Parameters
     ----------
@@ -29,13 +30,15 @@ def read(
         Keep only the threads with mail in these days, both included, such as ``"2024-01-31"``.
     subject
         Keep only the threads whose subject holds this text, in any case.
+    day_first
+        Whether 01/02/2024 is in February, for a chat or table whose own dates do not show it.
 
     Raises
     ------
     InputError
         With one line that names the file and the cause, if anything in it cannot be read.
     """
-    return pd.concat(read_batches(path, modality, since, until, subject), ignore_index=True)
+    return pd.concat(read_batches(path, modality, since, until, subject, day_first), ignore_index=True)
 
 
 def read_batches(
@@ -44,6 +47,7 @@ def read_batches(
     since: str | date | None = None,
     until: str | date | None = None,
     subject: str | None = None,
+    day_first: bool | None = None,
 ) -> Iterator[pd.DataFrame]:
     """What `read` gives, in tables of whole conversations, so that a mailbox need not fit in memory."""
     # Imported here so that using one reader does not load them all.
@@ -58,7 +62,7 @@ def read_batches(
         else:
             problems.append(line)
 
-    for part in find_parts([Path(path).expanduser()], modality, wanted, report):
+    for part in find_parts([Path(path).expanduser()], modality, wanted, report, day_first):
         table, unread = part.parse()
         for line in unread:
             report(line)

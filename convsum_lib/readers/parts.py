@@ -14,9 +14,10 @@ import pandas as pd
 from convsum_lib.conversations import complete
 from convsum_lib.errors import InputError
 from convsum_lib.files import encodable
+from convsum_lib.readers.chats.exports import Channel, chats_in
 from convsum_lib.readers.documents import parse_document
 from convsum_lib.readers.mail import Batch, mail_batches, parse_batch
-from convsum_lib.readers.paths import Piped, expanded, files_in
+from convsum_lib.readers.paths import Kind, Piped, expanded, files_in
 from convsum_lib.readers.source import load, naming
 from convsum_lib.readers.values import numbers
 
@@ -38,7 +39,7 @@ class Narrowing(NamedTuple):
             keep &= titles.str.casefold().str.contains(self.subject.casefold(), regex=False)
         if "start" in table and (self.since, self.until) != (None, None):
             within = table["start"].between(self.since or 0, self.until or float("inf"))
-            keep &= within | table["start"].groupby(table["conversation"]).transform("count").eq(0)
+            keep &= within | ~table["start"].gt(1e8).groupby(table["conversation"]).transform("any")
         keep = keep.groupby(table["conversation"]).transform("any") | table["modality"].eq("meeting")
         return table if keep.all() else table[keep].reset_index(drop=True)
 
@@ -70,29 +71,37 @@ def _epoch(day: str | date | None, name: str) -> float | None:
 
 @dataclass(frozen=True)
 class Part:
-    """One file, or a batch of whole threads."""
+    """One file, a Slack channel, or a batch of whole threads."""
 
     name: str
-    content: bytes | Batch
+    content: bytes | Channel | Batch
     modality: str | None
     wanted: Narrowing
+    day_first: bool | None = None
 
     @property
     def size(self) -> int:
         """About how many bytes it carries."""
         if isinstance(self.content, bytes):
             return len(self.content)
+        if isinstance(self.content, Channel):
+            return sum(map(len, self.content.days.values()))
         return sum(len(raw) for thread in self.content.threads for _, raw in thread.messages)
 
     def parse(self) -> tuple[pd.DataFrame, list[str]]:
         """The table, which may be empty, and a line for each thing that could not be read."""
         try:
-            if not isinstance(self.content, bytes):
+            if isinstance(self.content, Batch):
                 table, problems = parse_batch(self.content)
                 return complete(table, self.modality), problems
             with naming(self.name):
+                if isinstance(self.content, Channel):
+                    table, problems = self.content.parse()
+                    return self.wanted.apply(complete(table, self.modality)), problems
                 name = PurePosixPath(self.name.replace("\\", "/"))
-                table = complete(parse_document(self.content, name, self.modality), self.modality)
+                table = complete(
+                    parse_document(self.content, name, self.modality, self.day_first), self.modality
+                )
                 if not table["text"].str.strip().ne("").any():
                     raise InputError("no text to summarize")
                 return self.wanted.apply(table), []
@@ -101,45 +110,54 @@ class Part:
 
 
 def find_parts(
-    paths: Iterable[Path], modality: str | None, wanted: Narrowing, on_error: Callable[[str], None]
+    paths: Iterable[Path],
+    modality: str | None,
+    wanted: Narrowing,
+    on_error: Callable[[str], None],
+    day_first: bool | None = None,
 ) -> Iterator[Part]:
     """The parts in the order of their files. All mail is threaded together, in the place of the first.
 
     ``on_error`` gets a line for each file that cannot be read, and any `Note`.
     """
     with ExitStack() as stack:
-        files: dict[object, tuple[Path, bool]] = {}
+        files: dict[object, tuple[Path, Kind]] = {}
         for path in (named := list(dict.fromkeys(expanded(paths)))):
             try:
                 with naming(path):
-                    for file, holds_mail in files_in(path, stack, on_error):
+                    for file, kind in files_in(path, stack, on_error):
                         same = path if isinstance(file, Piped) else os.path.realpath(file)
-                        files.setdefault(same, (file, holds_mail))
+                        files.setdefault(same, (file, kind))
             except InputError as error:
                 on_error(str(error))
-        yield from _parts(list(files.values()), named, modality, wanted, on_error)
+        for name, content in _contents(list(files.values()), named, wanted, on_error):
+            yield Part(name, content, modality, wanted, day_first)
 
 
-def _parts(
-    files: list[tuple[Path, bool]],
-    named: list[Path],
-    modality: str | None,
-    wanted: Narrowing,
-    on_error: Callable[[str], None],
-) -> Iterator[Part]:
-    mail = [file for file, holds_mail in files if holds_mail]
-    for file, holds_mail in files:
-        if holds_mail and file is not mail[0]:
-            continue
+def _contents(
+    files: list[tuple[Path, Kind]], named: list[Path], wanted: Narrowing, on_error: Callable[[str], None]
+) -> Iterator[tuple[str, bytes | Channel | Batch]]:
+    mail = [file for file, kind in files if kind == "mail"]
+    days: dict[Path, list[Path]] = {}  # a channel's days are read together too
+    for file, kind in files:
+        if kind == "day":
+            days.setdefault(file.parent, []).append(file)
+    for file, kind in files:
         try:
-            if holds_mail:
+            if kind == "document":
+                with naming(file):
+                    yield str(file), load(file)
+            elif kind == "export":
+                with naming(file):
+                    yield from chats_in(file, [], on_error)
+            elif kind == "day":
+                if together := days.pop(file.parent, None):
+                    with naming(file):
+                        yield from chats_in(file.parent, together, on_error)
+            elif file is mail[0]:
                 with naming(file if len(mail) == 1 else f"the mail in {len(mail):,} files"):
                     for batch in mail_batches(mail, *wanted, on_error, named):
-                        yield Part(str(file), batch, modality, wanted)
-            else:
-                with naming(file):
-                    content = load(file)
-                yield Part(str(file), content, modality, wanted)
+                        yield str(file), batch
         except InputError as error:
             on_error(str(error))
 

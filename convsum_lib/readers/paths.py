@@ -5,15 +5,19 @@ import os
 import sys
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, Literal
 
 from convsum_lib.errors import InputError
-from convsum_lib.readers.documents import ENDINGS
+from convsum_lib.readers.chats.exports import is_chat_zip, is_slack_day, is_slack_folder
+from convsum_lib.readers.documents import ENDINGS, chat_layout
 from convsum_lib.readers.mail import is_mail, mail_files
 from convsum_lib.readers.mail.sources import MAX_MAILBOX_BYTES
-from convsum_lib.readers.source import MAX_BYTES
+from convsum_lib.readers.source import MAX_BYTES, as_text
+
+Kind = Literal["mail", "export", "day", "document"]
+"""An export is a zip file of chats, or the folder that Slack's unpacks to. A day is one file of that."""
 
 
 def expanded(paths: Iterable[Path]) -> Iterator[Path]:
@@ -25,8 +29,8 @@ def expanded(paths: Iterable[Path]) -> Iterator[Path]:
         yield from map(Path, matches) if matches else [path]
 
 
-def files_in(path: Path, stack: ExitStack, on_error: Callable[[str], None]) -> list[tuple[Path, bool]]:
-    """The file itself or those in a folder, each with whether it holds mail.
+def files_in(path: Path, stack: ExitStack, on_error: Callable[[str], None]) -> list[tuple[Path, Kind]]:
+    """The file itself or those in a folder, each with its kind.
 
     A pipe can be read as a file until ``stack`` is closed.
     """
@@ -38,26 +42,45 @@ def files_in(path: Path, stack: ExitStack, on_error: Callable[[str], None]) -> l
         return _in_folder(path, on_error)
     elif not path.is_file():
         path = _spooled(Piped(path), stack.enter_context(path.open("rb")), stack)
-    return [(path, is_mail(path))]
+    if is_mail(path):
+        return [(path, "mail")]
+    if path.suffix.lower() == ".zip" or is_chat_zip(path):
+        return [(path, "export")]
+    return [(path, "day" if is_slack_day(path) else "document")]
 
 
-def _in_folder(folder: Path, on_error: Callable[[str], None]) -> list[tuple[Path, bool]]:
-    found, faults = dict.fromkeys(mail_files(folder), True), []
-    walk = os.walk(folder, onerror=lambda error: faults.append(f"{error.filename}: {error.strerror.lower()}"))  # type: ignore[union-attr]
-    files = []
-    for parent, folders, names in walk:
+def _in_folder(folder: Path, on_error: Callable[[str], None]) -> list[tuple[Path, Kind]]:
+    found: dict[Path, Kind] = dict.fromkeys(mail_files(folder), "mail")
+    faults: list[OSError] = []
+    files, exports = [], []
+    for parent, folders, names in os.walk(folder, onerror=faults.append):
         folders[:] = [name for name in folders if not name.startswith(".")]
-        files += [Path(parent, name) for name in names if not name.startswith((".", "~$"))]
+        if Path(parent).parent not in exports and is_slack_folder(Path(parent), names):
+            exports.append(Path(parent))
+        skipped = (".json",) if {Path(parent), Path(parent).parent} & set(exports) else ()
+        files += [Path(parent, n) for n in names if not n.startswith((".", "~$")) and not n.endswith(skipped)]
+    found |= dict.fromkeys(sorted(exports), "export")
     for file in sorted(files):
         if not os.path.exists(file) and os.path.islink(file):  # noqa: PTH110, PTH114 (these never raise)
-            faults.append(f"{file}: a link to {file.readlink()}, which is not there")
-        elif file.suffix.lower() in ENDINGS and file.is_file():
-            found.setdefault(file, False)
+            faults.append(OSError(0, f"a link to {file.readlink()}, which is not there", file))
+        elif file not in found and file.is_file() and (kind := _kind(file)):
+            found[file] = kind
     for fault in faults:
-        on_error(fault)
+        on_error(f"{fault.filename}: {fault.strerror}")
     if not found and not faults:
         raise InputError("the folder holds no mail, transcript or table")
     return list(found.items())
+
+
+def _kind(file: Path) -> Kind | None:
+    """The kind of a file in a folder. Zip files and logs count only if they hold a chat."""
+    ending = file.suffix.lower()
+    if ending == ".zip":
+        return "export" if is_chat_zip(file) else None
+    if ending in (".log", ".weechatlog"):
+        with suppress(OSError, InputError), file.open("rb") as log:
+            return "document" if chat_layout(as_text(b"".join(log.readlines(50_000)))) else None
+    return "document" if ending in ENDINGS else None
 
 
 class Piped(type(Path())):  # type: ignore[misc]

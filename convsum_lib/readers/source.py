@@ -17,7 +17,7 @@ _INSTEAD |= dict.fromkeys(
     [".pdf", ".doc", ".odt", ".rtf", ".pages", ".html", ".htm"], "save it as plain text"
 )
 _INSTEAD |= dict.fromkeys([".wav", ".mp3", ".m4a", ".mp4", ".mov", ".webm"], "make a transcript of it first")
-_INSTEAD |= dict.fromkeys([".zip", ".gz", ".tar", ".7z"], "unpack it first")
+_INSTEAD |= dict.fromkeys([".gz", ".tar", ".7z"], "unpack it first")
 _BINARY = re.compile("[\x00-\x08\x0e-\x1a]")
 _CODE_FENCE = re.compile(r"\s*```\w*[ \t]*\n(.*\n)```\s*", re.S)
 

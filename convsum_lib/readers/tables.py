@@ -27,8 +27,10 @@ _ALIASES = {
     "conversationid": "conversation",
 }
 _FLAGS = ("label", "quoted", "prose", "selected")
+_OUR_COLUMNS = frozenset(["conversation", "turn", "modality", "label", "score", "selected"])
 _NUMERIC = re.compile(r"start|end|votes|score|(?:pitch|intensity)_\w+")
 _WHOLE = re.compile(r"(?:-?[1-9]\d{0,14}|0)(?:\.0)?")
+_NOT_SPACE = re.compile(r"\S")
 _JSON_START = re.compile(r'\s*(?:\{\s*["}]|\[\s*[{\]])')
 
 
@@ -45,7 +47,7 @@ def read_table(path: str | Path) -> pd.DataFrame:
 
 
 def to_csv(table: pd.DataFrame, header: bool = True) -> str:
-    """The table as CSV that holds no formula or terminal escape, and that `read_table` reads back unchanged.
+    """A completed table as CSV without formulas or terminal escapes, which `read_table` reads back unchanged.
 
     >>> print(to_csv(pd.DataFrame({"text": ["=A1", "Fine."], "label": [1, -1]})), end="")
     "text","label"
@@ -71,14 +73,15 @@ def looks_like_json(text: str) -> bool:
 
 
 def parse_json(text: str) -> Any:
-    """One JSON value, or a list of the objects in JSON Lines."""
+    """One JSON value, or a list of those that follow one another, as in JSON Lines or an API's pages."""
+    decoder, values, at = json.JSONDecoder(), [], 0
     try:
-        try:
-            return json.loads(text)
-        except json.JSONDecodeError as error:
-            if error.msg != "Extra data":
-                raise
-            return json.loads("[" + re.sub(r"\}[ \t]*(?=\n\s*\{)", "},", text) + "]")
+        while following := _NOT_SPACE.search(text, at):
+            value, at = decoder.raw_decode(text, following.start())
+            values.append(value)
+        if len(values) == 1:
+            return values[0]
+        return [item for value in values for item in (value if isinstance(value, list) else [value])]
     except json.JSONDecodeError as error:
         cut = error.pos >= len(text.rstrip()) or error.msg.startswith("Unterminated")
         cause = "the file is cut short" if cut else f"unexpected {text[error.pos : error.pos + 20]!r}"
@@ -87,24 +90,28 @@ def parse_json(text: str) -> Any:
         raise InputError("not usable JSON: it nests too deeply, or holds an endless number") from None
 
 
-def from_delimited(text: str) -> pd.DataFrame:
+def from_delimited(text: str, day_first: bool | None = None) -> pd.DataFrame:
     """The table in CSV or TSV text."""
     header, rows = cells(text)
     names = [unguard(name) or name for name in header]
-    return _typed(zip(names, map(list, zip(*rows, strict=True)), strict=False), guarded=True)
+    # In anyone else's table, an apostrophe at the start of a cell is part of the text.
+    guarded = len(_OUR_COLUMNS.intersection(map(_column_name, names))) > 1
+    return _typed(zip(names, map(list, zip(*rows, strict=True)), strict=False), guarded, day_first)
 
 
-def from_json(value: Any) -> pd.DataFrame:
+def from_json(value: Any, day_first: bool | None = None) -> pd.DataFrame:
     """The table in an array of objects, in an object that holds one, or in an object of columns."""
     if isinstance(value, dict):
         value = _records(value)
     if not isinstance(value, list) or not all(isinstance(row, dict) for row in value):
-        raise InputError("expected an array of objects with a 'text' key, or Whisper's 'segments'")
+        raise InputError(
+            "expected an array of objects with a 'text' key, a recognizer's output, or Slack's or GitHub's"
+        )
     rows = [{_column_name(key): cell for key, cell in row.items()} for row in value if row]
     names = dict.fromkeys(name for row in rows for name in row)
     if len(names) > 1000:
         raise InputError(f"its objects have {len(names):,} different keys; the limit is 1,000")
-    return _typed(((name, [_json_cell(row.get(name)) for row in rows]) for name in names), guarded=False)
+    return _typed(((name, [_json_cell(row.get(name)) for row in rows]) for name in names), False, day_first)
 
 
 def _records(value: dict[str, Any]) -> Any:
@@ -131,7 +138,7 @@ def _column_name(name: str) -> str:
     return plain.lower() if known else plain
 
 
-def _typed(columns: Iterable[tuple[str, list[str]]], guarded: bool) -> pd.DataFrame:
+def _typed(columns: Iterable[tuple[str, list[str]]], guarded: bool, day_first: bool | None) -> pd.DataFrame:
     typed: dict[str, Any] = {}
     columns = [(_column_name(name), column) for name, column in columns]
     for place, (name, column) in enumerate(columns, 1):
@@ -141,7 +148,7 @@ def _typed(columns: Iterable[tuple[str, list[str]]], guarded: bool) -> pd.DataFr
         if name in typed:
             raise InputError(f"the column {name!r} occurs twice")
         if name or any(map(str.strip, column)):
-            typed[name or f"column {place}"] = _column(name, column, guarded)
+            typed[name or f"column {place}"] = _column(name, column, guarded, day_first)
     if not typed:
         raise NoContentError("the table has no rows")
     if "text" not in typed:
@@ -149,9 +156,9 @@ def _typed(columns: Iterable[tuple[str, list[str]]], guarded: bool) -> pd.DataFr
     return _in_seconds(pd.DataFrame(typed))
 
 
-def _column(name: str, column: list[str], guarded: bool) -> Any:
+def _column(name: str, column: list[str], guarded: bool, day_first: bool | None) -> Any:
     if _NUMERIC.fullmatch(name):
-        return numbers(column, name, times=name in ("start", "end"))
+        return numbers(column, name, times=name in ("start", "end"), day_first=day_first)
     if name in _FLAGS:
         flags = [cell.strip().lower().replace(",", ".") for cell in column]
         if name == "selected":

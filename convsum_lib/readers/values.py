@@ -25,6 +25,14 @@ _ZONES = {"EST": -5, "EDT": -4, "CST": -6, "CDT": -5, "MST": -7, "MDT": -6, "PST
 _ZONES |= {"BST": 1, "CET": 1, "CEST": 2}
 
 
+def ambiguous_date(place: str, date: str) -> InputError:
+    """The refusal of a file whose dates can all be read in two ways."""
+    return InputError(
+        f"{place} holds {date!r}, and its dates do not show whether the day or the month comes first; "
+        "give --day-first or --month-first (in Python, day_first=True or False)"
+    )
+
+
 def clock_seconds(clock: str) -> float:
     """The seconds in a time that matches `CLOCK`. Two fields are minutes and seconds, but for AM and PM.
 
@@ -38,10 +46,11 @@ def clock_seconds(clock: str) -> float:
     return round(sum(field * 60**place for place, field in enumerate(reversed(fields))), 6)
 
 
-def numbers(cells: list[str], column: str, times: bool = False) -> np.ndarray:
+def numbers(cells: list[str], column: str, times: bool = False, day_first: bool | None = None) -> np.ndarray:
     """A column of numbers. With ``times``, clock times and dates count too, as seconds.
 
     The whole column decides whether a comma is the decimal mark, and whether days come before months.
+    ``day_first`` settles the latter where the dates do not.
 
     >>> numbers(["0,5", "1.234,5", "n/a", "1:30"], "start", times=True).tolist()
     [0.5, 1234.5, nan, 90.0]
@@ -52,7 +61,7 @@ def numbers(cells: list[str], column: str, times: bool = False) -> np.ndarray:
     left = [cell for cell in left if cell not in values]
     if times:
         values |= {cell: clock_seconds(cell) for cell in left if re.fullmatch(CLOCK, cell)}
-        values |= _epoch_seconds([cell for cell in left if cell not in values], column)
+        values |= _epoch_seconds([cell for cell in left if cell not in values], column, day_first)
     elif left:
         raise InputError(f"column {column!r} holds {left[0][:40]!r}, which is not a number")
     return np.array([values.get(spellings[cell], np.nan) for cell in cells], dtype=float)
@@ -80,8 +89,8 @@ def _plain_numbers(cells: list[str], column: str) -> dict[str, float]:
     return values
 
 
-def _epoch_seconds(cells: list[str], column: str) -> dict[str, float]:
-    day_first = _day_first(cells, column)
+def _epoch_seconds(cells: list[str], column: str, chosen: bool | None) -> dict[str, float]:
+    day_first = _day_first(cells, column, chosen)
     values = {}
     for cell in cells:
         try:
@@ -108,14 +117,22 @@ def _moment(cell: str, day_first: bool) -> datetime:
     return moment
 
 
-def _day_first(cells: list[str], column: str) -> bool:
+def _day_first(cells: list[str], column: str, chosen: bool | None) -> bool:
     found = [match for cell in cells if (match := _YEAR_LAST.search(cell))]
     day_first = any(int(match[1]) > 12 or match[2] == "." for match in found)
     month_first = any(int(match[3]) > 12 for match in found)
     unclear = [match[0] for match in found if int(match[1]) != int(match[3])]
     if unclear and day_first == month_first:
-        raise InputError(
-            f"column {column!r} holds {unclear[0]!r}, and its dates do not show whether the day or the "
-            "month comes first; write them like 2024-01-31"
-        )
+        if day_first:
+            raise InputError(
+                f"column {column!r} holds dates that disagree on whether the day or the month comes first"
+            )
+        if chosen is None:
+            raise ambiguous_date(f"column {column!r}", unclear[0])
+        return chosen
     return day_first
+
+
+def is_calendar_time(seconds: float) -> bool:
+    """Whether seconds count from 1970, and not from midnight or the start of a recording."""
+    return 1e8 < seconds < 1e11

@@ -17,7 +17,7 @@ posix = pytest.mark.skipif(os.name != "posix", reason="needs named pipes and lin
 
 
 def pipe_in(monkeypatch, data):
-    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(data)))
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(data), "utf-8"))
 
 
 @pytest.mark.parametrize("name", ["thread.eml", "mailbox.mbox", "meeting.vtt", "labels.csv"])

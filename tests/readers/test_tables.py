@@ -123,6 +123,13 @@ def test_bad_tables_name_the_file_and_the_cause(table_of, content, cause):
         table_of(content)
 
 
+@pytest.mark.parametrize(
+    "cell", ["' Tis the season.", "'-ish, I said.", "'Cause we can. ", "'@noon' she wrote"]
+)
+def test_an_apostrophe_in_another_programs_table_is_text(table_of, cell):
+    assert table_of(f'"speaker","text"\n"Ann","{cell}"\n').text.tolist() == [cell]
+
+
 cells = st.text("='+-@ \t\r\n\"\\u001b,;\x1b\x00e\u0301é\u202e\ufeff`{[") | st.text()
 
 

@@ -13,16 +13,6 @@ from convsum_lib.readers.transcripts import speech, word
 TALK = [("Ana Silva", "We ship on Friday."), ("Ben Okoye", "Is the manual ready?"), ("Ana Silva", "Yes.")]
 
 
-@pytest.fixture
-def table_of(tmp_path):
-    def read_content(content, name="talk.vtt"):
-        path = tmp_path / name
-        path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        return read(path)
-
-    return read_content
-
-
 def said(table):
     return list(zip(table.speaker, table.text, strict=True))
 
@@ -64,7 +54,32 @@ TIMED = {
     "console.txt": layout("[00:{s:02}.000 --> 00:{e:02}.000]  {name}: {text}\n"),
     "otter.txt": layout("{name}  0:{s:02}\n{text}\n\n") + "Transcribed by https://otter.ai\n",
     "zoom.txt": layout("[{name}] 00:00:{s:02}\n{text}\n\n"),
-    "chat.txt": layout("00:00:{s:02} From {name} to Everyone:\n\t{text}\n"),
+    "webex.vtt": "WEBVTT\n\n" + layout('{n} "{name}" (4417{n})\n00:{s:02}.000 --> 00:{e:02}.000\n{text}\n\n'),
+    "identifier.vtt": "WEBVTT\n\n" + layout("{name}\n00:{s:02}.000 --> 00:{e:02}.000\n{text}\n\n"),
+    "dash.srt": layout("{n}\n00:00:{s:02},000 --> 00:00:{e:02},000\n-[{name}] {text}\n\n"),
+    "round.srt": layout("{n}\n00:00:{s:02},000 --> 00:00:{e:02},000\n({name}) {text}\n\n"),
+    "angle.srt": layout("{n}\n00:00:{s:02},000 --> 00:00:{e:02},000\n>> <{name}> {text}\n\n"),
+    "pane.txt": "Transcript. Use arrow keys to navigate between transcript entries.\n\nSearch\n\n"
+    + layout(
+        "{name[0]}{name[4]}\n\n{name}\n0 minutes {s} seconds0:{s:02}\n{name} 0 minutes {s} seconds\n{text}\n"
+    ),
+    "pane.md": layout("![](https://a.org/{n})\n\n{name}\n\n0 Minuten {s} Sekunden0:{s:02}\n\n{text}\n\n"),
+    "words.txt": layout("{name} 0 minutes {s} seconds\n{text}\n"),
+    "webex.txt": layout('"{name}" (4417{n})\n00:00:{s:02}\n{text}\n\n'),
+    "dated.txt": layout("{name} - 01/02/2024 00:00:{s:02}\n{text}\n\n"),
+    "tabs.txt": layout("0:{s:02}\t0:{e:02}\t{name}\t{text}\n"),
+    "tabs.tsv": layout("{name}\t0:{s:02}\t{text}\n"),
+    "keywords.txt": "Launch\nSUMMARY KEYWORDS\nship, manual\nSPEAKERS\nAna Silva, Ben Okoye\n\n"
+    + layout("{name}  0:{s:02}\n{text}\n\n"),
+    "fireflies.txt": layout("{name}: 00:{s:02}\n {text}\n\n") + "  Transcribed by https://fireflies.ai/",
+    "avatars.txt": layout("{name[0]}\n{name}\n00:{s:02}\n{text}\n"),
+    "dots.txt": layout("{name[0]}\n{name}\n•\n00:{s:02}\n{text}\n"),
+    "fireflies.md": layout("**{name}** *[00:{s:02}]*: {text}\n"),
+    "meet.md": "# Launch \\- Transcript\n\n"
+    + layout("### 00:00:{s:02} {{#00:00:{s:02}}}\n\n\xa0  \n**{name}:** {text}  \n\n")
+    + "### Transcription ended after 00:00:40\n",
+    "headings.md": layout("### {name} (0:{s:02})\n{text}\n"),
+    "table.md": "| Time | Speaker | Text |\n|---|---|---|\n" + layout("| 0:{s:02} | {name} | {text} |\n"),
     "rev.txt": layout("{name} (00:{s:02}):\n{text}\n\n"),
     "meet.txt": "Launch call\nAttendees\nAna Silva, Ben Okoye\n" + layout("00:00:{s:02}\n\n{name}: {text}\n"),
     "stamped.txt": layout("[00:{s:02}] {name}: {text}\n"),
@@ -92,7 +107,9 @@ def test_every_layout_gives_the_same_talk(table_of, name, encoding):
     assert set(table.modality) == {"meeting"}
 
 
-@pytest.mark.parametrize("pattern", ["{name}: {text}\n", "**{name}:** {text}\n\n", "{name}:\n{text}\n\n"])
+@pytest.mark.parametrize(
+    "pattern", ["{name}: {text}\n", "**{name}:** {text}\n\n", "{name}:\n{text}\n\n", "{name}\t{text}\n"]
+)
 @pytest.mark.parametrize("case", [str, str.upper, str.lower])
 def test_names_before_text_in_any_case(table_of, pattern, case):
     table = table_of(case(layout(pattern)), "talk.txt")
@@ -101,7 +118,8 @@ def test_names_before_text_in_any_case(table_of, pattern, case):
 
 
 def test_names_above_without_capitals_or_without_times(table_of):
-    assert said(table_of(layout("{name}\n{text}\n\n"), "a.txt")) == TALK
+    for pattern in ("{name}\n{text}\n\n", "{name}\n{text}\n", "{name}\n\n{text}\n\n"):
+        assert said(table_of(layout(pattern), "a.txt")) == TALK
     lower = table_of("ana 0:03\nsee you at 10:30\nben 0:09\nfine\n", "a.txt")
     assert said(lower) == [("ana", "see you at 10:30"), ("ben", "fine")]
 
@@ -159,6 +177,25 @@ def test_a_name_given_once_lasts_until_the_next(table_of):
         vtt((0, 1, "ANA: HELLO."), (1, 2, "WE SHIP."), (2, 3, ">> BEN: WHEN?"), (3, 4, ">> SOON."))
     )
     assert said(table) == [("ANA", "HELLO."), ("ANA", "WE SHIP."), ("BEN", "WHEN?"), ("", "SOON.")]
+
+
+def test_names_in_brackets_share_a_cue_and_sounds_are_no_speakers(table_of):
+    cues = ["(Ana) When?\n(Ben) Soon.", "[Music] Very soon.", "- [Ana] Good. - [man] No.", "(Sighs) Fine."]
+    cues += ["(Ben)\nWell.\n-\n(Ana)\nBye."]
+    assert said(table_of(vtt(*[(2 * n, 2 * n + 1, cue) for n, cue in enumerate(cues)]))) == [
+        ("Ana", "When?"),
+        ("Ben", "Soon."),
+        ("Ben", "[Music] Very soon."),
+        ("Ana", "Good."),
+        ("man", "No."),
+        ("man", "(Sighs) Fine."),
+        ("Ben", "Well."),
+        ("Ana", "Bye."),
+    ]
+    sounds = vtt(
+        (0, 1, "[Applause] Thanks."), (2, 3, "(LAUGHS) Yes."), (4, 5, "[Thunder]"), (6, 7, "[Thunder]")
+    )
+    assert set(table_of(sounds).speaker) == {""}
 
 
 def test_rolling_captions_count_once_and_real_repeats_twice(table_of):

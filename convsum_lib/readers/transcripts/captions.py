@@ -2,12 +2,13 @@
 
 import html
 import re
+from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
 from convsum_lib.errors import InputError
-from convsum_lib.readers.transcripts.names import bare, is_name_line, label, looks_like_name, speakers
+from convsum_lib.readers.names import bare, is_name_line, is_person, label, looks_like_name, speakers
 from convsum_lib.readers.transcripts.speech import Piece, has_ended, tidy
 from convsum_lib.readers.values import CLOCK, clock_seconds
 
@@ -28,7 +29,22 @@ _TAG = re.compile(
 )
 _ENTITY = re.compile(r"&#?\w{1,8};")
 _NEW_VOICE = re.compile(r"(?:>>+|[-–](?![\d-]))\s*")
+_BRACKETED = re.compile(r"[\[(<【（]([^\[\]()<>【】（）]{0,60}(?:\([^()]{1,20}\))?)[\])>】）]:?\s*")
+_NEXT_VOICE = re.compile(r"(?<=[.?!…]) +(?=(?:[-–] ?|>> ?)[^\s\d-]|[\[(][^\[\]()]{1,60}[\])] +\S)")
+_ROLE = re.compile(r"(?:narrator|announcer|host|interviewer|reporter|(?:wo)?man|boy|girl|speaker)(?: #?\d+)?")
+_SOUND = re.compile(
+    r"\b(?:mus[iy]\w+|música|applau\w+|aplausos|laugh\w*|risas|rires|lachen|inaudible|indistinct\w*|unintelligible"
+    r"|crosstalk|silence|pause|noise|static|beep|blank_audio|foreign|sound|(?:sigh|cough|chuckle|gasp|groan|grunt"
+    r"|sob|scream|cheer|clear|whisper|shout|sniff|scoff|exhale|inhale|ring|knock|speak|sing|cr[iy]|clap|play"
+    r"|open|clos|giggle|yell|bark)(?:e?s|ing)|in \w+|on \w+|off|v\.?o)\b",
+    re.I,
+)
+_WEBEX = re.compile(r'\d+ "(.{1,80})" \(\d+\)')
 _LONGEST_WORD = 0.8  # seconds; automatic captions time only the start of a word
+
+
+Marked = tuple[bool, str]
+"""Whether a line has the mark of a new voice, and the rest of it."""
 
 
 class Cue(NamedTuple):
@@ -37,6 +53,7 @@ class Cue(NamedTuple):
     start: float
     end: float
     lines: list[str]
+    identifier: str = ""
 
 
 def looks_like_captions(text: str) -> bool:
@@ -50,6 +67,9 @@ def caption_pieces(text: str, names_above: bool = False) -> list[Piece]:
     cues = _without_rolling(_cues(text))
     if any(_VOICE.search(line) for cue in cues for line in cue.lines):
         pieces, sparse = [piece for cue in cues for piece in _voices(cue)], False
+    elif names := _identified(cues):
+        pieces = [Piece(" ".join(c.lines), names.get(c.identifier, ""), c.start, c.end) for c in cues]
+        sparse = False
     elif _has_names_above(cues, names_above):
         pieces, sparse = [_under_name(cue) for cue in cues], False
     else:
@@ -74,9 +94,9 @@ def _cues(text: str) -> list[Cue]:
     cues, identifier = [], "".join([line for line in lines[: min(timings)] if line][-1:])
     for number, following in pairwise([*timings, len(lines)]):
         body = lines[number + 1 : following]
-        identifier = _take_identifier(body, identifier, last=following == len(lines))
+        own, identifier = identifier, _take_identifier(body, identifier, last=following == len(lines))
         inline = timings[number][3] or timings[number][4]
-        cues.append(Cue(next(seconds), next(seconds), [inline] * bool(inline) + _spoken(body)))
+        cues.append(Cue(next(seconds), next(seconds), [inline] * bool(inline) + _spoken(body), own))
     return cues
 
 
@@ -112,7 +132,11 @@ def _take_identifier(body: list[str], previous: str, last: bool) -> str:
     set_apart = place > 0 and not body[place - 1]
     counted = previous.isdecimal() and len(previous) < 10 and body[place] == str(int(previous) + 1)
     touches_times = place == len(body) - 1 and not last
-    if (set_apart and touches_times) or (counted and (set_apart or touches_times)):
+    if (
+        (set_apart and touches_times)
+        or _WEBEX.fullmatch(body[place])
+        or (counted and (set_apart or touches_times))
+    ):
         return body.pop(place)
     return ""
 
@@ -144,12 +168,12 @@ def _without_rolling(cues: list[Cue]) -> list[Cue]:
     if sum(rolled) * 2 <= len(rolled) and not any(_WORD_TIME.search(cue.lines[-1]) for cue in cues):
         return cues
     fresh = []
-    for (start, end, lines), repeat in zip(cues, repeats, strict=True):
+    for (start, end, lines, identifier), repeat in zip(cues, repeats, strict=True):
         if repeat and not _WORD_TIME.search(lines[0]):
             lines = lines[1:]
         if lines and not _WORD_TIME.search(lines[-1]):  # such a line stays up through the silence after it
             end = min(end, start + _LONGEST_WORD * len(" ".join(lines)) / 3)
-        fresh.append(Cue(start, end, lines))
+        fresh.append(Cue(start, end, lines, identifier))
     return [cue for cue in fresh if cue.lines]
 
 
@@ -167,9 +191,21 @@ def _voices(cue: Cue) -> Iterator[Piece]:
     return _shared(cue, [Piece(text, bare(_clean(name or ""))) for name, text in parts if _clean(text)])
 
 
+def _identified(cues: list[Cue]) -> dict[str, str]:
+    """The speaker in each cue identifier: Webex numbers and quotes them, and others give only the name."""
+    counts = Counter(cue.identifier for cue in cues)
+    if webex := {text: found[1] for text in counts if (found := _WEBEX.fullmatch(text))}:
+        return webex
+    names = {text: text for text in counts if is_person(text) and not text.startswith("WEBVTT")}
+    named = sum(counts[name] for name in names)
+    return names if named > max(len(names), 0.8 * len(cues)) else {}
+
+
 def _has_names_above(cues: list[Cue], expected: bool) -> bool:
     tops = [cue.lines[0] for cue in cues if len(cue.lines) > 1]
     names = list(filter(is_name_line, tops))
+    if any(_BRACKETED.fullmatch(top) for top in names):  # a cue may hold several such names, or a sound
+        return False
     return len(names) > 0.6 * len(cues) and (expected or len(set(names)) <= 0.7 * len(names))
 
 
@@ -179,13 +215,15 @@ def _under_name(cue: Cue) -> Piece:
 
 
 def _labelled(cues: list[Cue]) -> tuple[list[Piece], bool]:
-    """Cues that name speakers as ``Name: text``, or mark a change with a dash or ``>>``.
+    """Cues that name speakers as ``Name: text`` or ``[Name] text``, or mark a change with a dash or ``>>``.
 
     Also whether a name is given only when the speaker changes.
     """
-    lines = [[_marked(line) for line in cue.lines] for cue in cues]
+    lines, bracketed = _unbracketed(
+        [[_marked(part) for line in cue.lines for part in _turns(line)] for cue in cues]
+    )
     tops = [label(cue[0][1])[0] for cue in lines]
-    names = speakers(tops)
+    names = speakers(tops) | bracketed
     pieces: list[Piece] = []
     for cue, marked in zip(cues, lines, strict=True):
         parts: list[Piece] = []
@@ -201,11 +239,51 @@ def _labelled(cues: list[Cue]) -> tuple[list[Piece], bool]:
     return pieces, not any(before == after and after in names for before, after in pairwise(tops))
 
 
+def _turns(line: str) -> list[str]:
+    """A line that opens with a dash or a name in brackets may hold the answer too."""
+    return _NEXT_VOICE.split(line) if _NEW_VOICE.match(line) or _BRACKETED.match(line) else [line]
+
+
+def _unbracketed(cues: list[list[Marked]]) -> tuple[list[list[Marked]], set[str]]:
+    """The lines with ``[Name]`` written as ``Name:``, and those names. Sounds stand in brackets too."""
+    counts: Counter[str] = Counter()
+    for cue in cues:
+        for place, (_, line) in enumerate(cue, 1):
+            found = _BRACKETED.match(line)
+            if found and (line[found.end() :] or place < len(cue)):  # someone then speaks
+                counts[found[1].strip()] += 1
+    names = {
+        name
+        for name in counts
+        if _ROLE.fullmatch(name)
+        or (
+            is_person(name)
+            and not _SOUND.search(name)
+            and (looks_like_name(name) or counts[name] > 2 and counts.total() > 0.8 * len(cues))
+        )
+    }
+    named = sum(counts[name] for name in names)
+    if named < 2 and named < 0.5 * len(cues):
+        return cues, set()
+
+    def written(opens: bool, line: str) -> Marked:
+        found = _BRACKETED.match(line)
+        if found and not found[1]:  # Meet's mark of an unknown speaker
+            return True, line[found.end() :]
+        return (
+            (opens, f"{found[1].strip()}: {line[found.end() :]}")
+            if found and found[1].strip() in names
+            else (opens, line)
+        )
+
+    return [[written(*line) for line in cue] for cue in cues], names
+
+
 def _last(parts: list[Piece]) -> str:
     return parts[-1].text if parts else ""
 
 
-def _marked(line: str) -> tuple[bool, str]:
+def _marked(line: str) -> Marked:
     line = _TAG.sub("", line).replace("&gt;&gt;", ">>").strip()
     mark = _NEW_VOICE.match(line)
     return (True, line[mark.end() :]) if mark else (False, line)

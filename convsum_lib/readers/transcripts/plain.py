@@ -1,171 +1,144 @@
-"""Transcripts typed or exported as plain text, and prose."""
+"""Transcripts and minutes as plain text, and prose: who says each line, and under which heading."""
 
 import re
 from collections import Counter
-from math import nan
-from typing import NamedTuple
+from math import inf, isnan, nan
 
-from convsum_lib.readers.transcripts.names import (
-    bare,
-    could_be_name,
-    is_name_line,
-    is_phrase,
-    label,
-    looks_like_name,
-    speakers,
-)
+from convsum_lib.readers.layouts import Layout
+from convsum_lib.readers.names import looks_like_name, speakers
+from convsum_lib.readers.transcripts.lines import Line, read_lines
 from convsum_lib.readers.transcripts.speech import Piece, has_ended, is_punctuated
-from convsum_lib.readers.values import CLOCK, clock_seconds
 
-_DATE = r"\d{1,4}[-./]\d{1,2}[-./]\d{1,4},?[ T]"
-_STAMP = rf"[\[(]?(?:{_DATE})?(?P<start>{CLOCK})(?: ?[-–] ?(?P<end>{CLOCK}))?[\])]?"
-_TIME_FIRST = re.compile(rf"{_STAMP}(?:$|:?\s+(?:[-–|]\s+)?|(?<=[\])]))")
-_TIME_AFTER_NAME = re.compile(
-    rf"(?P<name>[^:]{{0,79}}[^\s:|,–-])[:,]?(?P<gap>\s+(?:[-–|•]\s+)?|(?=[\[(])){_STAMP}"
-    r"(?:\*\*)?(?:$|:(?!\d)(?:\*\*)?\s*|(?<=[\])])\s+|(?<=:\d\d:\d\d)\s+|\t\s*)"
-)
-_ZOOM_CHAT = re.compile(r"From\s+(.{1,80}?)(?:\s+[Tt]o\s+[^:]{1,80})?\s*:")
-_BULLET = re.compile(r"(?:[-*•–#]+|\d{1,2}[.)])\s")
-_EXPORTERS_NOTE = re.compile(
-    r".{1,80} (?:started|stopped) transcription|Transcribed by https://otter\.ai"
-    r"|This editable transcript was computer generated.*|(?:Meeting|Transcription) ended after [\d:]+.{0,3}"
-    r"|.{1,80} (?:Transkription (?:gestartet|beendet)|a (?:commencé|démarré|arrêté) la transcription)"
-    r"|(?:\d+ Std\. )?\d+ Min\. \d+ Sek\."
-)
 _HEADER_LINES = 30
-
-
-class Line(NamedTuple):
-    """A line, taken apart in case it names a speaker."""
-
-    whole: str
-    """All of it but a time at its start."""
-    name: str
-    rest: str
-    start: float
-    end: float
-    heads: bool
-    """Whether it is a name and a time, with the speech below."""
-    opens: bool
-    """Whether an empty line is above it."""
+_ROLL = re.compile(
+    r"\W*(?:(?:attend\w+|participants|present|in attendance|absent|apologies|regrets|invited|invitees"
+    r"|speakers|teilnehme\w+|anwesend|présents|asistentes)\W*)+",
+    re.I,
+)
+_TRANSCRIPT = re.compile(r"(?:.*\W)?(?:transcri|transkript)\w*", re.I)
 
 
 def is_dialogue(text: str) -> bool:
     """Whether text is surely a transcript: it opens with people who speak by turns."""
-    lines = _lines(text[:20_000])
+    lines = read_lines(text[:20_000])
     names = _speakers(lines)
     turns = Counter(line.name for line in lines if line.name in names and (line.rest or line.heads))
     return turns.total() >= max(4, 0.4 * len(lines)) and max(turns.values()) > 1
 
 
-def plain_pieces(text: str) -> tuple[list[Piece], str]:
-    """The pieces of a transcript or of prose, and the title above the first speaker if there is one."""
-    punctuated = is_punctuated(text)
-    lines = _lines(text)
-    names = _speakers(lines)
-    title, lines = _without_header(lines, names)
-    width = max((len(line.whole) for line in lines), default=0)
-    wrapped_from = 0.7 * width if punctuated and 40 <= width <= 120 else float("inf")
+def plain_pieces(text: str, layout: Layout | None = None, marked: bool = False) -> tuple[list[Piece], str]:
+    """The pieces of a transcript or of prose, and the title above them if there is one."""
+    lines = read_lines(text, layout, marked)
+    title, lines = _without_front(lines)
+    names = _speakers(lines, roll=text[:3000])
+    header, lines = _without_header(lines, names)
+    width = max((len(line.whole) for line in lines if line.prose), default=0)
+    wrapped_from = 0.7 * width if is_punctuated(text) and 40 <= width <= 120 else inf
 
     pieces: list[Piece] = []
-    speaker, start, end, above = "", nan, nan, ""
-    for line in lines:
-        named, stamped = line.name in names, line.start == line.start
+    speaker, start, end, above, item = "", nan, nan, "", -1
+    for line, topic in zip(lines, _topics(lines), strict=True):
+        named, stamped = line.name in names, not isnan(line.start)
         if stamped:
             start, end = line.start, line.end
         if named:
-            speaker = line.name
-        if said := line.rest if named else line.whole:
-            bullet = bool(_BULLET.match(said))
-            wrapped = len(above) >= wrapped_from and not (named or stamped or bullet or line.opens)
-            if wrapped and len(pieces[-1].text) < 5000:
+            speaker, item = line.name, line.indent if line.bullet else -1
+        elif line.level or (line.indent <= item and (line.bullet or line.opens) and line.prose):
+            speaker, item = "", -1  # a name in a list holds only for its own item
+        if said := "" if line.level else line.rest if named else line.whole:
+            wrapped = len(above) >= wrapped_from and line.prose
+            if (
+                wrapped
+                and not (named or stamped or line.bullet or line.opens)
+                and len(pieces[-1].text) < 5000
+            ):
                 pieces[-1] = pieces[-1]._replace(text=f"{pieces[-1].text} {said}")
             else:
-                opens = bullet or (line.opens and not named and start != start)
-                pieces.append(Piece(said, speaker, start, end, opens))
+                opens = line.bullet or (line.opens and not named and isnan(start))
+                pieces.append(Piece(said, speaker, start, end, opens, topic, line.prose))
                 start = end = nan
-        above = line.whole if said else ""
-    return pieces, title
+        above = line.whole if said and line.prose else ""
+    return pieces, title or header
 
 
-def _lines(text: str) -> list[Line]:
-    # Where the first line is "ana 0:03", names need no capitals.
-    first = _TIME_AFTER_NAME.fullmatch(text.lstrip().partition("\n")[0].strip())
-    any_case = bool(first and first["name"].islower() and not is_phrase(first["name"]))
-    lines, opens = [], True
-    for raw in text.split("\n"):
-        line = raw.strip()
-        if line and not _EXPORTERS_NOTE.fullmatch(line):
-            lines.append(_line(line, opens, any_case))
-        opens = not line
-    return _with_names_over_paragraphs(_with_names_beside_times(lines))
+def _without_front(lines: list[Line]) -> tuple[str, list[Line]]:
+    """Take away a document's own title, the date and the like below it, and its lists of attendees."""
+    headings = [place for place, line in enumerate(lines) if line.level]
+    if not headings:
+        return "", lines
+    top = lines[headings[0]]
+    is_title = headings[0] < 3 and all(lines[place].level > top.level for place in headings[1:])
+    is_title &= (
+        len(headings) > 1 or top.level < 2 or bool(_TRANSCRIPT.fullmatch(top.whole))
+    ) and not _ROLL.fullmatch(top.whole)
+    topics = [place for place in headings[is_title:] if not _ROLL.fullmatch(lines[place].whole)]
+    front = topics[0] if topics and topics[0] < _HEADER_LINES else 0
+    kept, in_roll = [], False
+    for place, line in enumerate(lines):
+        in_roll = bool(_ROLL.fullmatch(line.whole)) if line.level else in_roll and not _is_said(line)
+        detail = (
+            place < front
+            and not line.level
+            and not _is_said(line)
+            and (line.name or re.search(r"\d{4}", line.whole))
+        )
+        if not (in_roll or detail or (is_title and place == headings[0])):
+            kept.append(line)
+    return top.whole if is_title else "", kept
 
 
-def _line(line: str, opens: bool, any_case: bool) -> Line:
-    if found := _TIME_FIRST.match(line):
-        whole = _ZOOM_CHAT.sub(r"\1:", line[found.end() :], count=1)
-        name, rest = label(whole)
-        if is_name_line(whole):
-            return Line(whole, bare(whole), "", *_times(found), True, opens)
-        if name or not whole or line[0] in "[(" or not whole[0].islower() or found["start"].count(":") > 1:
-            return Line(whole, name, rest, *_times(found), False, opens)
-    elif found := _TIME_AFTER_NAME.match(line):
-        name, rest = bare(found["name"]), line[found.end() :]
-        set_off = found["gap"] != " " or found[0][-1] in "]):" or line[0] == "["
-        set_off |= any_case and not is_phrase(name)
-        spoken = line[found.end("name")] == ":" and not rest and found[0][-1] not in "])"  # "Ana: 10:30"
-        if not spoken and (looks_like_name(name) or (set_off and could_be_name(name))):
-            return Line(line, name, rest, *_times(found), not rest, opens)
-    return Line(line, *label(line), nan, nan, False, opens)
+def _is_said(line: Line) -> bool:
+    """Whether a line is more than a date, a place or a list of names."""
+    words = (line.rest or line.whole).split()
+    wordy = sum(word.islower() for word in words) > max(3, len(words) / 2)
+    return wordy or has_ended(line.whole) or line.heads or not line.whole or not line.prose
 
 
-def _times(found: re.Match[str]) -> tuple[float, float]:
-    return clock_seconds(found["start"]), clock_seconds(found["end"]) if found["end"] else nan
+def _topics(lines: list[Line]) -> list[str]:
+    """The heading over each line. One that comes again, such as "Decision", belongs to the one above it."""
+    counts = Counter(line.whole for line in lines if line.level)
+    topics: list[str] = []
+    open_headings: list[Line] = []
+    for line in lines:
+        if line.level:
+            open_headings = [heading for heading in open_headings if heading.level < line.level] + [line]
+        own = [heading for heading in open_headings if counts[heading.whole] == 1] or open_headings
+        topics.append(own[-1].whole if own and not _TRANSCRIPT.fullmatch(own[-1].whole[-40:]) else "")
+    return topics
 
 
-def _with_names_beside_times(lines: list[Line]) -> list[Line]:
-    """Recognize names that have a line to themselves, above or below a line that holds only a time."""
-    times = [place for place, line in enumerate(lines) if not line.whole]
-    for side in (-1, 1):
-        beside = [(lines[place], place + side) for place in times if 0 <= place + side < len(lines)]
-        counts = Counter(lines[place].whole for _, place in beside)
-        names = set(filter(is_name_line, counts))
-        if sum(counts[name] for name in names) > 0.7 * len(times):
-            for _, place in beside:
-                text = lines[place].whole
-                if text in names or (counts[text] > 1 and could_be_name(text) and not has_ended(text)):
-                    lines[place] = lines[place]._replace(name=bare(text), rest="", heads=True)
-            break
-    return lines
-
-
-def _with_names_over_paragraphs(lines: list[Line]) -> list[Line]:
-    """Recognize names without times, where nearly every paragraph has one above it and some come again."""
-    tops = [place for place, line in enumerate(lines[:-1]) if line.opens]
-    named = [place for place in tops if is_name_line(lines[place].whole) and not lines[place + 1].opens]
-    if len(named) > max(0.8 * len(tops), len({lines[place].whole for place in named})):
-        for place in named:
-            lines[place] = lines[place]._replace(name=bare(lines[place].whole), rest="", heads=True)
-    return lines
-
-
-def _speakers(lines: list[Line]) -> set[str]:
+def _speakers(lines: list[Line], roll: str = "") -> set[str]:
     """The speakers by the layout that most lines follow, since speech can look like the other layout."""
+    lines = [line for line in lines if line.whole and line.prose and not line.level]
     above = [line.name for line in lines if line.heads]
-    inline = speakers([line.name if not line.heads else "" for line in lines if line.whole])
-    stamped = [line for line in lines if line.whole and line.start == line.start]
+    inline = speakers(
+        [line.name if not line.heads else "" for line in lines if not (line.bullet and line.name)]
+    )
+    stamped = [line for line in lines if not isnan(line.start)]
     if len(above) >= max(sum(line.name in inline for line in lines if not line.heads), 0.5 * len(stamped), 1):
         return set(above)
-    return inline
+    # A list's items have labels such as "Budget:" too, so there names must come again, or be attendees.
+    listed = Counter(line.name for line in lines if line.bullet and looks_like_name(line.name))
+    known = {
+        name for name in list(listed)[:1000] if listed[name] > 1 or name in inline or _attends(name, roll)
+    }
+    return inline | (set(listed) if 2 * sum(listed[name] for name in known) > listed.total() else set())
+
+
+def _attends(name: str, opening: str) -> bool:
+    return bool(
+        re.search(rf"(?i:attend\w+|present|participants)\W[^#]{{0,400}}\b{re.escape(name)}\b(?!:)", opening)
+    )
 
 
 def _without_header(lines: list[Line], names: set[str]) -> tuple[str, list[Line]]:
     """Take away the title, date and attendees above the first speaker, but no sentence that stands there."""
-    first = next((place for place, line in enumerate(lines[:_HEADER_LINES]) if line.name in names), 0)
+    opening = enumerate(lines[:_HEADER_LINES])
+    first = next((place for place, line in opening if line.name in names or line.level), 0) if names else 0
     header, kept = [], []
     for line in lines[:first]:
         is_speech = has_ended(line.whole) or len(line.whole.split()) > 20 or line.whole[:1].islower()
-        if is_speech or line.start == line.start:
+        if is_speech or not isnan(line.start) or not line.prose or (line.bullet and _is_said(line)):
             kept.append(line)
         else:
             header.append(line.whole.lstrip("# "))

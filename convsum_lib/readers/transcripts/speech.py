@@ -12,6 +12,7 @@ import pandas as pd
 
 from convsum_lib.conversations import MAX_SENTENCES
 from convsum_lib.errors import InputError
+from convsum_lib.readers.prose import verbatim_rows
 from convsum_lib.readers.sentences import split_sentences
 from convsum_lib.readers.source import too_long
 from convsum_lib.text import STOP_WORDS
@@ -45,6 +46,9 @@ class Piece(NamedTuple):
     end: float = nan
     opens: bool = False
     """Whether the file shows that a new speaker or paragraph starts here."""
+    topic: str = ""
+    prose: bool = True
+    """Code, a log or a table is kept line by line."""
 
 
 def tidy(text: str) -> str:
@@ -80,22 +84,39 @@ def sentence_table(pieces: list[Piece]) -> pd.DataFrame:
     >>> sentence_table(pieces).to_numpy().tolist()
     [['Ana', 0.0, 1.0, 'Good.'], ['Ana', 1.0, 3.0, 'We ship on Friday.']]
     """
-    pieces = [Piece(text, tidy(piece.speaker), *piece[2:]) for piece in pieces if (text := tidy(piece.text))]
+    texts = (tidy(piece.text) if piece.prose else piece.text for piece in pieces)
+    pieces = [Piece(text, tidy(p.speaker), *p[2:]) for p, text in zip(pieces, texts, strict=True) if text]
     if not pieces:
         raise InputError("the transcript holds no speech")
-    said = " ".join(piece.text for piece in pieces)
+    said = " ".join(piece.text for piece in pieces if piece.prose)
     check_length(said)
     punctuated = is_punctuated(said)
     timed = _with_times(pieces)
     rows = []
     for places in _utterances(pieces, punctuated):
-        for first, start, end, text in _sentences([timed[place] for place in places], punctuated):
-            rows.append((places[first], pieces[places[0]].speaker, start, end, text))
+        own = timed[places[0]]
+        if own.prose:
+            found = list(_sentences([timed[place] for place in places], punctuated))
+        else:
+            found = [(0, own.start, own.end, text) for text in verbatim_rows(own.text)]
+        rows += [(places[first], own.speaker, *row, own.topic or None, own.prose) for first, *row in found]
         if len(rows) > MAX_SENTENCES:
             raise too_long()
     rows.sort(key=lambda row: row[0])
-    table = pd.DataFrame([row[1:] for row in rows], columns=["speaker", "start", "end", "text"])
-    return table.round(3) if table["start"].notna().any() else table[["speaker", "text"]]
+    columns = ["speaker", "start", "end", "text", "topic", "prose"]
+    table = pd.DataFrame([row[1:] for row in rows], columns=columns).round(3)
+    timeless = table["start"].isna().all()
+    unused = {
+        "start": timeless,
+        "end": timeless,
+        "topic": table["topic"].isna().all(),
+        "prose": table["prose"].all(),
+    }
+    # In a table, an empty topic continues the one above, and a number has its heading found for it.
+    table["topic"] = (
+        table["topic"].astype("str").mask(table["topic"].isna() & table["topic"].ffill().notna(), "0")
+    )
+    return table.drop(columns=[name for name in unused if unused[name]])
 
 
 def _letters(text: str) -> int:
@@ -138,6 +159,8 @@ def _utterances(pieces: list[Piece], punctuated: bool) -> list[list[int]]:
 
 def _goes_on(before: Piece, after: Piece, punctuated: bool, interrupted: bool) -> bool:
     if after.opens or _SOUND.fullmatch(before.text) or _SOUND.fullmatch(after.text):
+        return False
+    if before.topic != after.topic or not (before.prose and after.prose):
         return False
     gap, ended = after.start - before.end, has_ended(before.text)
     unfinished = punctuated and not ended and (after.text[0].islower() or before.text[-1] == ",")

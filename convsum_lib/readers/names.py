@@ -19,7 +19,8 @@ _NOT_NAMES = re.compile(
     r"|issue|item|link|location|meeting(?: date| title)?|minutes|n\.?b\.?|next(?: step)?|note|option"
     r"|participant|phase|place|plan|present|problem|pro|p\.?s\.?|question|re|reason|reminder|result|second"
     r"|solution|source|status|step|subject|summary|third|time|title|to-?do|today|tomorrow|topic|total"
-    r"|transcript|update|venue|warning"
+    r"|transcript|update|venue|warning|discussion|outcome|owner|due(?: date)?|assignee|resolution|resolved"
+    r"|agreed|decided|proposal|risk|blocker|follow-?up|expected|actual|version|description|start|end"
     r"|(?:mon|tues|wednes|thurs|fri|satur|sun)day|from|to|b?cc|sent|https?|two|three)s?(?: #?\w)?",
     re.I,
 )
@@ -62,6 +63,17 @@ def looks_like_name(text: str) -> bool:
 def is_name_line(line: str) -> bool:
     """Whether a line holds a name and nothing else."""
     return looks_like_name(line) and ":" not in line and not has_ended(line)
+
+
+def is_person(text: str) -> bool:
+    """Whether text that stands where a layout has a name can be one, in capitals or not.
+
+    >>> [is_person(text) for text in ("Karim T.", "ana's iPad", "it took", "Yes.", "1.")]
+    [True, True, False, False, False]
+    """
+    ended = has_ended(text) and not re.search(r" (?:\w|Jr|Sr)\.$", text)
+    named = looks_like_name(text) or (could_be_name(text) and not is_phrase(text) and text.count(" ") < 3)
+    return named and not ended and any(map(str.isalpha, text)) and not re.fullmatch(r"\w\)|[-*•#>] .*", text)
 
 
 def could_be_name(text: str) -> bool:

@@ -1,0 +1,194 @@
+"""The lines of a transcript or of minutes, each taken apart into its speaker, time and text."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from math import isnan, nan
+from typing import NamedTuple
+
+from convsum_lib.readers.layouts import HOURS, MINUTES, SECONDS, Entry, Layout, scan
+from convsum_lib.readers.names import bare, could_be_name, is_name_line, is_phrase, label, looks_like_name
+from convsum_lib.readers.prose import FENCE, prose_lines
+from convsum_lib.readers.transcripts.speech import has_ended
+from convsum_lib.readers.values import CLOCK, clock_seconds
+
+_DATE = r"\d{1,4}[-./]\d{1,2}[-./]\d{1,4},?[ T]"
+_STAMP = rf"[\[(]?(?:{_DATE})?(?P<start>{CLOCK})(?: ?[-–] ?(?P<end>{CLOCK}))?[\])]?"
+_TIME_FIRST = re.compile(rf"@?{_STAMP}(?:$|:?\s+(?:[-–|]\s+)?|(?<=[\])]))")
+_TIME_AFTER_NAME = re.compile(
+    rf"(?P<name>[^:]{{0,79}}[^\s:|,–—•·@-])[:,]?(?P<gap>\s+(?:[-–—|•·@]\s+)?|(?=[\[(])){_STAMP}"
+    r"(?:\*\*)?(?:$|:(?!\d)(?:\*\*)?\s*|(?<=[\])])\s+|(?<=:\d\d:\d\d)\s+|\t\s*)"
+)
+_BULLET = re.compile(r"(?:[-*•–#]+|\d{1,2}[.)])\s+")
+_HEADING = re.compile(r"(#{1,6}) (.*)")
+_EXPORTERS_NOTES = re.compile(
+    r"""^[ \t]{0,8}(?:
+    .{1,80}\ (?:started|stopped)\ transcription | AI-generated\ content\ may\ be\ incorrect\.?  # Teams
+    | .{1,80}\ (?:Transkription\ (?:gestartet|beendet)|a\ (?:commencé|démarré|arrêté)\ la\ transcription)
+    | (?:\d+\ Std\.\ )?\d+\ Min\.\ \d+\ Sek\. | Transcript\.\ Use\ arrow\ keys.* | _{4,}
+    | .{1,80}\ (?:joined|left)\ the\ meeting
+    | (?:\#+\ )?(?:Meeting|Transcription)\ ended\ after\ [\d:]+.{0,3}  # Meet
+    | This\ editable\ transcript\ was\ computer\ generated.* | You\ should\ review\ Gemini's\ notes.*
+    | Please\ provide\ feedback\ about\ using\ Gemini.*
+    | (?:\#+\ )?(?:SUMMARY\ KEYWORDS|SPEAKERS)\n{1,2}.*,.*  # Otter
+    | Transcribed\ by\ https://(?:otter|fireflies)\.ai/? | Speaker(?:\t\w+){1,3}
+    )[ \t]*$""",
+    re.MULTILINE | re.VERBOSE,
+)
+
+
+class Line(NamedTuple):
+    """A line, taken apart in case it names a speaker."""
+
+    whole: str
+    """All of it but a time at its start."""
+    name: str = ""
+    rest: str = ""
+    start: float = nan
+    end: float = nan
+    heads: bool = False
+    """Whether it is a name and a time, with the speech below."""
+    opens: bool = False
+    """Whether an empty line is above it."""
+    indent: int = 0
+    bullet: bool = False
+    level: int = 0
+    """A heading's level."""
+    prose: bool = True
+
+
+def read_lines(text: str, layout: Layout | None = None, marked: bool = False) -> list[Line]:
+    """The lines that hold something. ``marked`` text is a `blocks.outline`, whose marks are not its words."""
+    text = _EXPORTERS_NOTES.sub("", text)
+    # Where the first line is "ana 0:03", names need no capitals.
+    first = _TIME_AFTER_NAME.fullmatch(text.lstrip().partition("\n")[0].strip())
+    any_case = bool(first and first["name"].islower() and not is_phrase(first["name"]))
+    entries = list(scan(text, layout))
+    lines = [_entry(entry, any_case, marked) for entry in entries]
+    lines = _with_headings(list(_with_code(lines, [entry.text for entry in entries])), any_case)
+    return _without_initials(_with_names_over_paragraphs(_with_names_beside_times(lines)))
+
+
+def _entry(entry: Entry, any_case: bool, marked: bool) -> Line:
+    text = entry.text.strip()
+    if entry.is_head:
+        name = bare(entry.name)
+        return Line(
+            f"{name} {text}".strip(), name, text, _seconds(entry.time), _seconds(entry.end), bool(name)
+        )
+    if marked and (heading := _HEADING.fullmatch(text)):
+        return Line(heading[2], level=len(heading[1]))
+    indent = len(entry.text) - len(entry.text.lstrip())
+    if bullet := _BULLET.match(text):
+        item = text[bullet.end() :]
+        line = _line(item, any_case) if marked else Line(text, *label(item))
+        return line._replace(bullet=True, indent=indent)
+    return _line(text, any_case)._replace(indent=indent) if text else Line("")
+
+
+def _seconds(time: str) -> float:
+    """A clock time, or a duration in words."""
+    if clock := re.search(CLOCK, time):
+        return clock_seconds(clock[0])
+    units = [re.search(rf"(\d+) {unit}", time) for unit in (SECONDS, MINUTES, HOURS)]
+    return sum(int(unit[1]) * 60.0**place for place, unit in enumerate(units) if unit) if any(units) else nan
+
+
+def _line(line: str, any_case: bool) -> Line:
+    if found := _TIME_FIRST.match(line):
+        whole = line[found.end() :]
+        name, rest = label(whole)
+        if is_name_line(whole):
+            return Line(whole, bare(whole), "", *_times(found), True)
+        if name or not whole or line[0] in "[(" or not whole[0].islower() or found["start"].count(":") > 1:
+            return Line(whole, name, rest, *_times(found))
+    elif found := _TIME_AFTER_NAME.match(line):
+        name, rest = bare(found["name"]), line[found.end() :]
+        set_off = found["gap"] != " " or found[0][-1] in "]):" or line[0] == "["
+        set_off |= any_case and not is_phrase(name)
+        spoken = line[found.end("name")] == ":" and not rest and found[0][-1] not in "])"  # "Ana: 10:30"
+        if not spoken and (looks_like_name(name) or (set_off and could_be_name(name))):
+            return Line(line, name, rest, *_times(found), not rest)
+    return Line(line, *label(line))
+
+
+def _times(found: re.Match[str]) -> tuple[float, float]:
+    return clock_seconds(found["start"]), clock_seconds(found["end"]) if found["end"] else nan
+
+
+def _with_code(lines: list[Line], raw: list[str]) -> Iterator[Line]:
+    """Drop the empty lines, and keep code, logs and tables as they stand. What a speaker says is prose."""
+    spoken = [
+        line.heads or not isnan(line.start) or line.level or looks_like_name(line.name) for line in lines
+    ]
+    # A line that looks like speech stays only if it is fenced, which a word in its place shows.
+    prose = prose_lines(["Said." if said else text for said, text in zip(spoken, raw, strict=True)])
+    opens = True
+    for line, text, is_prose in zip(lines, raw, prose, strict=True):
+        empty = not line.whole and isnan(line.start) or bool(FENCE.fullmatch(text))
+        if not empty:
+            yield line._replace(opens=opens) if is_prose else Line(text.rstrip(), opens=opens, prose=False)
+        opens = empty
+
+
+def _with_headings(lines: list[Line], any_case: bool) -> list[Line]:
+    """Read the headings that are times as lines, and so those that are names if some name comes again."""
+    parsed = {place: _line(line.whole, any_case) for place, line in enumerate(lines) if line.level}
+    names = [line.name for line in parsed.values() if line.heads]
+    for place, line in parsed.items():
+        if not line.whole or (line.heads and len(set(names)) < len(names)):
+            lines[place] = line._replace(opens=True)
+    return lines
+
+
+def _as_name(line: Line) -> Line:
+    return line._replace(name=bare(line.whole), rest="", heads=True, level=0)
+
+
+def _with_names_beside_times(lines: list[Line]) -> list[Line]:
+    """Recognize names that have a line to themselves, above or below a line that holds only a time."""
+    times = [place for place, line in enumerate(lines) if not line.whole]
+    for side in (-1, 1):
+        beside = [place + side for place in times if 0 <= place + side < len(lines)]
+        counts = Counter(lines[place].whole for place in beside if not lines[place].level)
+        names = set(filter(is_name_line, counts))
+        if sum(counts[name] for name in names) > 0.7 * len(times):
+            for place in beside:
+                text = lines[place].whole
+                if text in names or (counts[text] > 1 and could_be_name(text) and not has_ended(text)):
+                    lines[place] = _as_name(lines[place])
+            break
+    return lines
+
+
+def _with_names_over_paragraphs(lines: list[Line]) -> list[Line]:
+    """Recognize names without times, where nearly every paragraph has one above it and some come again."""
+    if any(line.heads for line in lines):
+        return lines
+    alone = [line.prose and not (line.level or line.bullet) and is_name_line(line.whole) for line in lines]
+    above = [place for place in range(len(lines) - 1) if alone[place]]
+    named = [place for place in above if lines[place].opens and not lines[place + 1].opens]
+    if len(named) <= max(0.8 * sum(line.opens for line in lines[:-1]), 1):
+        # Live captions are copied without empty lines, and Word puts one below each name too.
+        named = [place for place in above if not alone[place + 1] and not lines[place + 1].bullet]
+        labelled = sum(looks_like_name(line.name) for line in lines)
+        if len(named) < max(0.25 * len(lines), 3, labelled + 1) or named[0] > 5:
+            return lines
+    if len(named) > len({lines[place].whole for place in named}):
+        for place in named:
+            lines[place] = _as_name(lines[place])
+    return lines
+
+
+def _without_initials(lines: list[Line]) -> list[Line]:
+    """Where a speaker has no picture, a copied page has their initials above their name."""
+    kept = []
+    for line, below in zip(lines, [*lines[1:], Line("")], strict=False):
+        letters = line.whole if len(line.whole) <= 3 and line.whole.isupper() and isnan(line.start) else ""
+        if not (
+            letters
+            and below.heads
+            and set(letters) <= {word[0] for word in re.findall(r"\w+", below.name.upper())}
+        ):
+            kept.append(line)
+    return kept

@@ -1,0 +1,160 @@
+"""Markdown and Word documents."""
+
+import io
+import zipfile
+
+import docx
+import pytest
+from docx.oxml import parse_xml
+
+from convsum_lib import summarize
+from convsum_lib.display.summary import render
+
+SPACES = (
+    'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main" '
+    'xmlns:mc="http://schemas.openxmlformats.org/markup-compatibility/2006"'
+)
+MINUTES = """# Garden committee
+
+**Date:** 4 March 2024
+**Chair:** Ana Silva
+
+## Attendees
+- Ana Silva
+- Ben Okoye
+
+## The *shed*
+- Ana: The roof leaks, see the [survey](https://example.org/s "PDF")\\!
+  - It needs new felt
+- Ben: I will ask ~~Bo~~ `roofs_r_us` for a price. <!-- private -->
+- Nobody objected
+
+### Decision
+We mend it in April, once the frost is over and the price that Ben
+Okoye asks for is in.
+
+## Water
+```
+meter = read(7)
+```
+
+| Month | Litres |
+|---|---|
+| May | 400 |
+
+### Decision
+![chart](c.png) **Budget:** unchanged.
+"""
+
+
+def saved(document):
+    document.save(file := io.BytesIO())
+    return file.getvalue()
+
+
+def run(text):
+    return f"<w:r><w:t xml:space='preserve'>{text}</w:t></w:r>"
+
+
+def with_paragraphs(*contents):
+    document = docx.Document()
+    for place, content in enumerate(contents):
+        document.element.body.insert(place, parse_xml(f"<w:p {SPACES}>{content}</w:p>"))
+    return saved(document)
+
+
+def rows(table, *columns):
+    return [tuple(row) for row in table[list(columns)].to_numpy()]
+
+
+@pytest.mark.parametrize("name", ["a.md", "a.txt"])
+def test_minutes_have_a_title_topics_and_no_markup(table_of, name):
+    table = table_of(MINUTES, name)
+    assert set(table.title) == {"Garden committee"}
+    assert rows(table, "topic", "speaker", "text", "prose") == [
+        ("The shed", "Ana", "The roof leaks, see the survey!", True),
+        ("The shed", "Ana", "It needs new felt", True),
+        ("The shed", "Ben", "I will ask roofs_r_us for a price.", True),
+        ("The shed", "", "Nobody objected", True),
+        (
+            "The shed",
+            "",
+            "We mend it in April, once the frost is over and the price that Ben Okoye asks for is in.",
+            True,
+        ),
+        ("Water", "", "meter = read(7)", False),
+        ("Water", "", "Month | Litres", False),
+        ("Water", "", "May | 400", False),
+        ("Water", "", "Budget: unchanged.", True),
+    ]
+    assert "The shed" in render(summarize(table, ratio=1), "text")
+
+
+def test_front_matter_gives_the_title_and_no_text(table_of):
+    table = table_of('---\ntitle: "Shed: plans"\ntags:\n  - a\n---\n[Ana]: Yes.\n\n[Ben]: No.\n', "a.md")
+    assert rows(table, "title", "speaker", "text") == [
+        ("Shed: plans", "Ana", "Yes."),
+        ("Shed: plans", "Ben", "No."),
+    ]
+
+
+def test_labels_in_a_list_are_no_speakers_and_quotations_make_no_mail(table_of):
+    table = table_of("## Costs\n- Felt: 40 pounds.\n- Nails: cheap.\n\n> So be it.\n> Amen.\n", "a.md")
+    assert set(rows(table, "speaker", "modality", "topic")) == {("", "meeting", "Costs")}
+    assert table.text[0] == "Felt: 40 pounds."
+
+
+def test_code_in_plain_text_is_not_prose(table_of):
+    table = table_of("Ana: It fails.\n$ make all\n    total = add(1, 2)\nBen: Try again.\n", "a.txt")
+    assert rows(table[~table.prose], "speaker", "text") == [
+        ("Ana", "$ make all"),
+        ("Ana", "    total = add(1, 2)"),
+    ]
+
+
+def test_word_is_read_with_its_changes_accepted_and_a_text_box_once(table_of):
+    box = f"<w:txbxContent><w:p>{run('Bring boots.')}</w:p></w:txbxContent>"
+    file = with_paragraphs(
+        f"<w:moveFrom>{run('We ship.')}</w:moveFrom>{run('It is ')}<w:del><w:r><w:delText>not</w:delText></w:r>"
+        f"</w:del><w:r><w:rPr><w:vanish/></w:rPr><w:t>x</w:t></w:r><w:ins>"
+        f"{run('ready.')}</w:ins>",
+        f"{run('Meet at ')}<w:r><mc:AlternateContent><mc:Choice>{box}</mc:Choice><mc:Fallback>{box}"
+        f"</mc:Fallback></mc:AlternateContent></w:r>{run('noon.')}",
+        f"<w:moveTo>{run('We ship.')}</w:moveTo>",
+    )
+    assert table_of(file, "a.docx").text.tolist() == [
+        "It is ready.",
+        "Meet at noon.",
+        "Bring boots.",
+        "We ship.",
+    ]
+
+
+@pytest.mark.parametrize("header", [[], [("Time", "Speaker", "Text")]])
+def test_a_word_table_of_speakers_under_headings(table_of, header):
+    document = docx.Document()
+    document.add_heading("Garden committee", 0)
+    document.add_heading("Shed", 1)
+    table = document.add_table(0, 3)
+    for row in [*header, ("0:03", "Ana", "It leaks."), ("0:09", "ben", "Where?"), ("1:00", "Ana", "On top.")]:
+        for cell, text in zip(table.add_row().cells, row, strict=True):
+            cell.text = text
+    table = table_of(saved(document), "a.docx")
+    assert rows(table, "speaker", "start", "text") == [
+        ("Ana", 3, "It leaks."),
+        ("ben", 9, "Where?"),
+        ("Ana", 60, "On top."),
+    ]
+    assert set(rows(table, "title", "topic")) == {("Garden committee", "Shed")}
+
+
+def test_words_main_part_may_have_any_name(table_of):
+    renamed = io.BytesIO()
+    with (
+        zipfile.ZipFile(io.BytesIO(with_paragraphs(run("We ship.")))) as old,
+        zipfile.ZipFile(renamed, "w") as new,
+    ):
+        for name in old.namelist():
+            content = old.read(name).replace(b'"word/document.xml', b'"/word/document2.xml')
+            new.writestr(name.replace("document.xml", "document2.xml"), content)
+    assert table_of(renamed.getvalue(), "a.docx").text.tolist() == ["We ship."]
