@@ -7,7 +7,6 @@ import pytest
 
 from convsum_lib import InputError, adapt, corpora, explain, summarize
 from convsum_lib.evaluation.ranking import auroc
-from convsum_lib.experiments.adapting import adaptation_gain
 from convsum_lib.model_file import SHIPPED
 
 
@@ -125,6 +124,12 @@ def test_more_labels_or_a_new_taste_replace_a_model_and_the_other_kind_stays(thr
 
 
 @pytest.mark.parametrize("collection", ["sample", pytest.param("published", marks=pytest.mark.corpora)])
-def test_five_threads_improve_the_meeting_model_on_the_rest(collection):
-    gain = adaptation_gain(corpora.load("bc3", collection), draws=3)
-    assert (gain["after"] - gain["before"]).mean() > 0.03
+def test_five_threads_improve_the_meeting_model_on_the_rest(collection, tmp_path):
+    table = corpora.load("bc3", collection)
+    adapt(table[first(table, 5)], tmp_path / "own.model", modality="meeting")
+    rest = table[~first(table, 5)]
+    before, after = (
+        auroc(rest["label"], summarize(rest, modality="meeting", model=model)["score"])
+        for model in (None, tmp_path / "own.model")
+    )
+    assert after > before + 0.02

@@ -70,6 +70,14 @@ class TickList:
         self.preview.model = model
         self.preview.show(self._table)
 
+    def still(self) -> str:
+        """The page of sentences as plain HTML."""
+        return "".join(
+            f'<div style="display:flex"><span style="flex:0 0 4em">{box.description}</span>{line.value}</div>'
+            for box, line in zip(self.boxes, self.sentences, strict=True)
+            if line.value
+        )
+
     def _labels(self) -> pd.Series:
         """What is ticked: a sentence's own label, or else the model's suggestion."""
         labels, scored = self._table["label"], self.preview.scored
