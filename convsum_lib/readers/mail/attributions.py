@@ -44,7 +44,11 @@ _OPENING = re.compile(
     r"^(?:-+ ?|\?(?=On )|\* |quoting |zitat von |in (?:message|article) <[^<>]*>,? )", re.IGNORECASE
 )
 _RUN_ON = re.compile(r"(.*\S) ?(On (?:[A-Z][a-z]{2}|\d).*)")
-_MAILBOX = re.compile(r"(?:(?![AP]M )[^\W\d_a-z][^\s\d]* ){1,4}<[^<>\s]+@[^<>\s]+>")
+_CAPITALIZED = r"(?![AP]M )[^\W\d_a-z][^\s\d]* "
+_MAILBOX = re.compile(
+    rf"(?:(?<=\d ){_CAPITALIZED}(?:(?:v[ao]n|d[aeiu][lnr]?) ){{1,2}})?"
+    rf"(?:{_CAPITALIZED}){{1,4}}<[^<>\s]+@[^<>\s]+>"
+)
 _LONGEST = 300
 
 

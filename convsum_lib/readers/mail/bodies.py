@@ -50,13 +50,24 @@ def read_message(raw: bytes) -> Message:
     if len(raw) > MAX_TEXT_BYTES:
         raise InputError(f"it holds over {MAX_TEXT_BYTES // 10**6} MB of text")
     try:
-        part = message_from_bytes(raw)
+        part = _parsed(raw)
         message = _message(part, read_headers(raw), 0)
     except RecursionError:
         raise InputError(_TOO_DEEP) from None
     if not raw.endswith((b"\n", b">")) and _breaks_off(part, raw):
         raise InputError("the message is cut short")
     return message
+
+
+def _parsed(raw: bytes) -> Part:
+    """The standard parser takes a body line by line, which only one with parts needs."""
+    head, *body = re.split(rb"\n\r?\n", raw, maxsplit=1)
+    if body and not re.search(rb"(?i)multipart/|message/", head):
+        part = message_from_bytes(head + b"\n")
+        if not part.get_payload():
+            part.set_payload(body[0].decode("ascii", "surrogateescape"))
+            return part
+    return message_from_bytes(raw)
 
 
 def _breaks_off(part: Part, raw: bytes) -> bool:

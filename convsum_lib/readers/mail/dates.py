@@ -3,6 +3,7 @@
 import re
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta, timezone
+from functools import lru_cache
 
 from convsum_lib.readers.mail.languages import MONTHS
 
@@ -36,8 +37,20 @@ def read_date(text: str, quoted_at: datetime | None = None) -> datetime | None:
     >>> read_date("mardi 2 avril 2024 18:26").isoformat()
     '2024-04-02T18:26:00+00:00'
     """
-    text = text.lower()
+    found, twelve_hours = _readings(text)
     zone = quoted_at.tzinfo if quoted_at else UTC
+    readings = [reading.replace(tzinfo=reading.tzinfo or zone) for reading in found]
+    if len(set(readings)) > 1 and quoted_at:
+        past = [reading for reading in readings if reading <= quoted_at + ZONE_SPREAD]
+        readings = [reading for reading in past if quoted_at - reading < _RECENT] or past
+    # A twelve-hour clock goes with the month first.
+    return readings[0] if len(set(readings)) == 1 or (readings and twelve_hours) else None
+
+
+@lru_cache(4096)  # every later message of a thread quotes the same dates
+def _readings(text: str) -> tuple[list[datetime], bool]:
+    """The moments that the text can mean, and whether it has a twelve-hour clock."""
+    text, zone = text.lower(), None
     afternoon, morning = _AFTERNOON.search(text), _MORNING.search(text)
     hour = minute = second = 0
     if clock := CLOCK.search(text):
@@ -54,12 +67,8 @@ def read_date(text: str, quoted_at: datetime | None = None) -> datetime | None:
         with suppress(ValueError):
             if 1970 <= year < 2200:
                 readings.append(datetime(year, month, day, hour, minute, second, tzinfo=zone))
-    readings = [reading for reading in readings if _WEEKDAYS[reading.weekday()] in text] or readings
-    if len(set(readings)) > 1 and quoted_at:
-        past = [reading for reading in readings if reading <= quoted_at + ZONE_SPREAD]
-        readings = [reading for reading in past if quoted_at - reading < _RECENT] or past
-    # A twelve-hour clock goes with the month first.
-    return readings[0] if len(set(readings)) == 1 or (readings and (afternoon or morning)) else None
+    on_that_weekday = [reading for reading in readings if _WEEKDAYS[reading.weekday()] in text]
+    return on_that_weekday or readings, bool(afternoon or morning)
 
 
 def _calendar_days(text: str) -> list[tuple[int, int, int]]:

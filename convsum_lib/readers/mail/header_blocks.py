@@ -72,7 +72,7 @@ def find_header_block(lines: Lines, index: int, earliest: int, announced: bool) 
     elif not sender:
         proven = subject and "cc" in fields and bool(_RECIPIENTS.search(fields.get("to", "")))
     elif author.address:
-        proven = subject or dated or announced
+        proven = subject or dated or announced or lines.texts[max(index - 1, 0)].startswith("_" * 20)
     elif is_name(author.name) or author.name.isalpha() or timed:
         proven = subject and (dated or "to" in fields or read_subject(fields["subject"])[1])
         proven |= timed and ("sent" in fields or "to" not in fields)

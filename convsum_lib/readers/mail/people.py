@@ -106,6 +106,13 @@ class Directory:
         self._by_name: dict[frozenset[str], str] = {}
         self._by_word: dict[str, set[str]] = {}
         named = [person for person in dict.fromkeys(people) if person.name]
+        # An archive that keeps only ASCII quotes Zoë as Zo?.
+        self._whole = {
+            person.name.encode("ascii", "replace").decode(): person.name
+            for person in named
+            if not person.name.isascii()
+        }
+        named = [person for person in named if person.name not in self._whole]
         for person in sorted(
             named, key=lambda person: (len(name_words(person.name)) < 2, not person.address)
         ):
@@ -127,6 +134,8 @@ class Directory:
 
     def speaker(self, person: Person) -> str:
         """The one name for a person, else their address, else an empty string."""
+        if person.name in self._whole:
+            person = person._replace(name=self._whole[person.name])
         if person.address in self._by_address:
             return self._by_address[person.address]
         words = name_words(person.name or person.address.partition("@")[0])

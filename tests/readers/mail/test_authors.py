@@ -56,6 +56,7 @@ def test_an_attribution_without_its_quotation_below(body, expected, said):
         f"Začiatok preposlanej správy:\n\nOd: {ANN}\nPredmet: X\nDátum: 2. apríla 2024 o 9:00\nPre: Bob\n",
         "2/4/2024 9:00 používateľ Ann Lee (<ann@example.org>) napísal:\n",
         'Den 2024-04-02 09:00 skrev "Ann Lee" <ann@example.org> följande:\n',
+        f"{'_' * 32}\nFrom: {ANN}\n",
         "Le 02/04/2024 ? 09:00, Ann Lee a ?crit?:",
         "On Tue, Apr 2, 2024 at 9:00?AM Ann Lee <ann using example.org> wrote:",
     ],
@@ -64,6 +65,14 @@ def test_an_attribution_without_its_quotation_below(body, expected, said):
 def test_forwards_and_attributions_as_clients_and_archives_leave_them(header, mark, said):
     forward = textwrap.indent(f"{header}\n{ASKED}", mark, lambda _: True)
     assert said(f"{ANSWER}\n\n{forward}") == EXCHANGE
+
+
+def test_names_in_an_archive_that_keeps_only_ascii(said):
+    quoted = "? Tue, 2 Apr 2024 09:00:00 +0200\nZo? van der Berg <zoe at example.org> ?????:\n> Ready?"
+    assert said(f"{quoted}\n\nYes.", To="Zoë van der Berg <z@example.net>")[0] == (
+        "Zoë van der Berg",
+        "Ready?",
+    )
 
 
 def test_a_forward_with_no_comment_keeps_its_author(said):
