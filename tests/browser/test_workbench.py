@@ -1,11 +1,14 @@
 """The labelling widget in real JupyterLab. Pictures of it are left in the test's temporary folder."""
 
+import nbformat
 import pandas as pd
 import pytest
 
 pytestmark = pytest.mark.browser
 
-NOTEBOOK = "11_your_own_conversations.ipynb"
+NOTEBOOK = "workbench.ipynb"
+CELL = "from convsum_lib.display.workbench import Workbench\nWorkbench()"
+IDLE = "window.jupyterapp?.shell.currentWidget?.sessionContext?.kernelDisplayStatus === 'idle'"
 MARKER = "Pay the zebra quartz invoice of $5 or $6 to <b>Marker</b> by Friday."
 ATTACHMENT = ("QUJD" * 19 + "\n") * 160_000  # 12 MB, more than Jupyter takes in one message
 MAIL = f"""From: Ann <ann@example.org>
@@ -34,14 +37,23 @@ def test_a_tick_on_a_large_upload_is_saved_outlives_a_restart_and_stays_private(
         bench.get_by_role("button", name=name, exact=True).click()
 
     def see(text):
-        bench.locator(".widget-html-content", has_text=text).first.wait_for(timeout=60_000)
+        bench.locator(".widget-html-content", has_text=text).first.wait_for()
 
     def upload(name, text):
         with page.expect_file_chooser() as chooser:
             press("Upload")
         chooser.value.set_files({"name": name, "mimeType": "text/plain", "buffer": text.encode()})
 
-    lab.run(page, NOTEBOOK)
+    def run():
+        page.wait_for_function(IDLE)
+        page.evaluate("jupyterapp.commands.execute('notebook:run-all-cells').then(() => {})")
+
+    kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
+    notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(CELL)], metadata=kernel)
+    nbformat.write(notebook, lab.folder / NOTEBOOK)
+    page.set_default_timeout(90_000)
+    page.goto(f"{lab.url}lab/workspaces/workbench/tree/{NOTEBOOK}?token={lab.token}")
+    run()
     upload("empty.vtt", "")
     see("the file is empty. Still showing Sample: thread.eml")
     upload("invoice.eml", MAIL)
@@ -55,17 +67,17 @@ def test_a_tick_on_a_large_upload_is_saved_outlives_a_restart_and_stays_private(
     see("too few")
     bench.screenshot(path=tmp_path / "labelled.png")
     page.evaluate("window.jupyterapp.commands.execute('docmanager:save')")
-    notebook = (lab.folder / NOTEBOOK).read_text(encoding="utf-8")
-    assert "The labelling widget" in notebook and "zebra" not in notebook
+    kept = (lab.folder / NOTEBOOK).read_text(encoding="utf-8")
+    assert "The labelling widget" in kept and "zebra" not in kept
 
-    page.evaluate("void window.jupyterapp.commands.execute('kernelmenu:restart')")
+    page.evaluate("void (window.restarted = jupyterapp.commands.execute('kernelmenu:restart'))")
     page.locator(".jp-Dialog .jp-mod-accept").click()
     see("The kernel has stopped")
     assert not bench.get_by_role("button").count()
     bench.screenshot(path=tmp_path / "restarted.png")
 
-    page.wait_for_function("jupyterapp.shell.currentWidget.sessionContext.kernelDisplayStatus === 'idle'")
-    page.evaluate("void window.jupyterapp.commands.execute('notebook:run-all-cells')")
+    page.evaluate("restarted.then(() => {})")
+    run()
     press("List my uploads")
     see("Your uploads (1)")
     bench.locator("select").first.select_option(index=3)
