@@ -23,8 +23,7 @@ benchmarks: .venv/all
 	$(BIN)/python -m benchmarks $(ARGS)
 
 publish: .venv/all
-	$(BIN)/convsum study --corpora published
-	$(BIN)/python -m tools.publish runs/published
+	$(BIN)/python -m tools.publish
 
 .venv/study: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --editable ".[peers]"

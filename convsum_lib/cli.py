@@ -3,6 +3,7 @@
 import argparse
 import io
 import os
+import re
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -16,7 +17,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
-    arguments = parser().parse_args(argv)
+    arguments = parse(sys.argv[1:] if argv is None else argv)
     try:
         return import_module(f"convsum_lib.commands.{arguments.command}").run(arguments)
     except BrokenPipeError:  # the reader, such as `head`, has seen enough
@@ -29,6 +30,23 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 2 if isinstance(error, InputError) else 1
     except KeyboardInterrupt:
         return 130
+
+
+def parse(argv: Sequence[str]) -> argparse.Namespace:
+    """A command line's arguments. For ``lab``, ``options`` has those that are JupyterLab's.
+
+    >>> arguments = parse(["lab", "--port", "8889", "--no-browser", "course"])
+    >>> arguments.folder.name, arguments.options
+    ('course', ['--port=8889', '--no-browser'])
+    """
+    if list(argv[:1]) != ["lab"]:
+        return parser().parse_args(argv)
+    words: list[str] = []
+    for word in argv:
+        wants_value = words and re.fullmatch(r"--(?!no-|allow-root|debug|expose-|.*-mode)[^=]+", words[-1])
+        words.append(f"{words.pop()}={word}" if wants_value and not word.startswith("-") else word)
+    arguments, arguments.options = parser().parse_known_args(words)
+    return arguments
 
 
 def parser() -> argparse.ArgumentParser:
@@ -62,23 +80,45 @@ def parser() -> argparse.ArgumentParser:
 
     study = commands.add_parser("study", help="run the notebooks and write a report")
     study.add_argument("notebooks", nargs="*", metavar="NOTEBOOK", help="such as 03; all of them by default")
-    study.add_argument("--corpora", choices=["published", "sample"], help="default: published, else sample")
-    study.add_argument("--out", type=Path, metavar="DIR", help="the run's folder; by default under runs/")
-    study.add_argument(
-        "-p",
-        nargs=2,
+    study.add_argument("--again", action="store_true", help="also run those whose result cannot have changed")
+
+    sweep = commands.add_parser("sweep", help="run notebooks over a grid of parameters")
+    sweep.add_argument("notebooks", nargs="+", metavar="NOTEBOOK", help="such as 03")
+    sweep.add_argument("--table", required=True, metavar="NAME", help="the result table to collect")
+    sweep.add_argument(
+        "--over",
+        nargs="+",
         action="append",
-        default=[],
-        dest="parameters",
+        required=True,
+        dest="grid",
         metavar=("NAME", "VALUE"),
-        help="set a notebook parameter",
+        help="a parameter and its values; repeat it for a grid",
     )
 
-    lab = commands.add_parser("lab", help="open your own copy of the notebooks in JupyterLab")
+    for command in (study, sweep):
+        command.add_argument(
+            "--corpora", choices=["published", "sample"], help="default: published, else sample"
+        )
+        command.add_argument("--out", type=Path, metavar="DIR", help="where to write; by default under runs/")
+        command.add_argument(
+            "-p",
+            nargs=2,
+            action="append",
+            default=[],
+            dest="parameters",
+            metavar=("NAME", "VALUE"),
+            help="set a notebook parameter",
+        )
+
+    lab = commands.add_parser(
+        "lab",
+        help="open your own copy of the notebooks in JupyterLab",
+        epilog="Any other option, such as --port 8889 or --no-browser, goes to JupyterLab.",
+    )
     lab.add_argument("folder", nargs="?", type=Path, default=Path("notebooks"), metavar="DIR")
 
     for command in (summarize, adapt):
         command.add_argument("--modality", choices=["email", "meeting"], help="override the file's kind")
-    for command in (summarize, study):
+    for command in (summarize, study, sweep):
         command.add_argument("--scheduler", default="", metavar="ADDRESS", help="run on this Dask cluster")
     return top

@@ -5,9 +5,10 @@ from collections.abc import Mapping
 from pathlib import Path
 
 import pandas as pd
+import papermill
 
-from convsum_lib import notebook_files, parameters
 from convsum_lib.files import write_text
+from convsum_lib.study import notebooks, parameters
 
 ROOT = Path(__file__).parent.parent
 _BLOCK = re.compile(r"(<!-- begin ([\w-]+) -->\n).*?(<!-- end -->)", re.DOTALL)
@@ -41,18 +42,23 @@ def markdown_table(table: pd.DataFrame) -> str:
 
 def parameter_table() -> str:
     """Every parameter with its default, its quick value, the notebooks that have it, and its meaning."""
-    cells = {path.name[:2]: notebook_files.defaults(path) for path in sorted(notebook_files.find())}
     rows = []
-    for name, field in parameters.declared().items():
-        users, quick = [number for number, cell in cells.items() if name in cell], field.metadata["quick"]
-        rows.append(
-            {
-                "Parameter": f"`{name}`",
-                "Default": f"`{field.default!r}`",
-                "Quick": "" if quick is None else f"`{quick!r}`",
-                "Notebooks": "all" if len(users) == len(cells) else ", ".join(users),
-                "Meaning": field.metadata["doc"],
-            }
-        )
-    rows.sort(key=lambda row: (row["Notebooks"] != "all", row["Notebooks"][:2]))
-    return markdown_table(pd.DataFrame(rows))
+    for path in notebooks.packaged():
+        defaults = {name: parameter.default for name, parameter in notebooks.parameters(path).items()}
+        set_up = notebooks.set_up(notebooks.load(path))
+        full, quick = (parameters.rehearse(set_up, defaults | {"preset": name}) for name in ("full", "quick"))
+        for name, about in papermill.inspect_notebook(str(path)).items():
+            shrinks = name != "preset" and quick[name] != full[name]
+            rows.append(
+                {
+                    "Parameter": f"`{name}`",
+                    "Default": f"`{full[name]!r}`",
+                    "Quick": f"`{quick[name]!r}`" if shrinks else "",
+                    "Notebooks": path.name[:2],
+                    "Meaning": about["help"][:1].upper() + about["help"][1:],
+                }
+            )
+    alike = pd.DataFrame(rows).groupby(["Parameter", "Default", "Quick"], sort=False, as_index=False)
+    table = alike.agg({"Notebooks": ", ".join, "Meaning": "first"})
+    table = table.replace({"Notebooks": {", ".join(path.name[:2] for path in notebooks.packaged()): "all"}})
+    return markdown_table(table.sort_values("Notebooks", key=lambda users: users != "all", kind="stable"))

@@ -16,9 +16,10 @@ from convsum_lib.display import pictures
 from convsum_lib.display.controls import live
 from convsum_lib.display.style import use_style
 from convsum_lib.errors import InputError
-from convsum_lib.files import bundled, private_folder
-from convsum_lib.study import exercises, kernel
+from convsum_lib.files import bundled, expand_home, private_folder
+from convsum_lib.study import exercises, kernel, parameters
 from convsum_lib.study.folder import LOCK_HELD, RunFolder, folder_name, read_tables
+from convsum_lib.study.origins import Origins
 from convsum_lib.study.parameters import PLACES
 
 __all__ = ["Lesson", "check", "live", "say"]
@@ -74,13 +75,18 @@ class Lesson:
         self.shows_published = False
 
         alone = f"notebooks-{folder_name(self.collection, changed)}"
-        self._run = RunFolder(Path(values.get("out") or private_folder(Path("runs")) / alone))
+        self._run = RunFolder(expand_home(values.get("out") or private_folder(Path("runs")) / alone))
         self.folder = self._run.path
         self._under_runner = os.environ.get(LOCK_HELD) == str(self.folder)
         if not self._under_runner:
-            entry = {"parameters": {n: v for n, v in values.items() if n not in PLACES}, "changed": changed}
+            entry: dict[str, Any] = {
+                "parameters": {n: v for n, v in values.items() if n not in PLACES},
+                "changed": changed,
+            }
+            origins = Origins(self._run, self.collection)
+            entry |= origins.of(changed)
             with self._run.locked():
-                self._run.begin({name: entry}, self.collection)
+                self._run.begin({name: entry}, self.collection, origins.current)
                 self._run.record(name, entry)
             self._entry = self._run.sound()[name]
         use_style()
@@ -93,22 +99,21 @@ class Lesson:
 
     def preset(self, value: T | None, full: T, quick: T) -> T:
         """A parameter's value if it was given one, and otherwise the preset's."""
-        return (quick if self.quick else full) if value is None else value
+        return parameters.preset(self.quick, value, full, quick)
 
     def require(self, condition: object, message: str) -> None:
         """Stop with this one line, unless the condition holds."""
-        if not condition:
-            raise InputError(message)
+        parameters.require(condition, message)
 
     def corpus(self, name: str) -> pd.DataFrame:
         """One of our corpora by name, or its stand-in in a sample run; or the labelled table at a path."""
         if name in corpora.NAMES:
             return corpora.load(name, self.collection)
-        if not Path(name).expanduser().exists():
+        if not expand_home(name).exists():
             raise InputError(f"{name!r} is neither a file nor one of {', '.join(corpora.NAMES)}")
         from convsum_lib.readers import read
 
-        table = read(Path(name).expanduser())
+        table = read(expand_home(name))
         if "label" not in table or table["label"].isna().all():
             raise InputError(f"{name}: needs a column `label`, with 1 for the sentences of a summary")
         return table

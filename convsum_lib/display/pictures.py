@@ -7,11 +7,11 @@ from typing import Any
 
 from IPython.display import Image, display
 from matplotlib.figure import Figure
-from matplotlib.transforms import offset_copy
 
 from convsum_lib.display.style import RED
 
 _DPI, _SCREEN_DPI = 120, 90
+_GAP_INCHES = 0.08
 
 
 def png(figure: Figure, stamp: str = "") -> bytes:
@@ -20,9 +20,9 @@ def png(figure: Figure, stamp: str = "") -> bytes:
     if stamp:
         figure.draw_without_rendering()
         box = figure.get_tightbbox()
-        under = offset_copy(figure.dpi_scale_trans, figure, y=-4, units="points")
+        corner = box.x1 / figure.get_figwidth(), (box.y0 - _GAP_INCHES) / figure.get_figheight()
         style: dict[str, Any] = {"color": RED, "ha": "right", "va": "top", "weight": "bold"}
-        marks.append(figure.text(box.x1, box.y0, stamp, transform=under, **style))
+        marks.append(figure.text(*corner, stamp, **style))
     data = io.BytesIO()
     figure.savefig(data, format="png", dpi=_DPI, bbox_inches="tight", metadata={"Software": None})
     for mark in marks:

@@ -3,7 +3,8 @@
 import glob
 import json
 import re
-from collections.abc import Iterator, Mapping
+import sys
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from hashlib import sha256
 from pathlib import Path
@@ -15,9 +16,13 @@ import pandas as pd
 from convsum_lib.errors import InputError
 from convsum_lib.files import private_folder, write_text
 from convsum_lib.study.owned import OwnedFiles
+from convsum_lib.study.sources import digest
 
 LOCK_HELD = "CONVSUM_RUN_FOLDER"
 """The environment variable by which the runner tells its notebooks which folder it has locked."""
+
+Entry = Mapping[str, Any]
+"""What the manifest says of one notebook."""
 
 _CONTENTS = ("report.html", "tables", "figures", "notebooks", "parts", "manifest.json")
 
@@ -82,13 +87,18 @@ class RunFolder:
         text = json.dumps(self.manifest | entries, indent=2, default=repr)
         write_text(self.path / "manifest.json", text + "\n")
 
-    def sound(self) -> dict[str, dict[str, Any]]:
+    def sound(self) -> dict[str, Entry]:
         """The entries of the notebooks that did not fail. One opened alone never reports its end."""
         entries = self.manifest.get("notebooks", {})
         return {name: e for name, e in entries.items() if "changed" in e and e.get("finished", True)}
 
-    def begin(self, entries: Mapping[str, Mapping[str, Any]], collection: str) -> None:
-        """Make room for notebooks, each with its ``parameters`` and those of them that are ``changed``."""
+    def begin(
+        self, entries: Mapping[str, Entry], collection: str, current: Callable[[str, Entry], bool]
+    ) -> None:
+        """Make room for notebooks, each with its ``parameters`` and those of them that are ``changed``.
+
+        Other notebooks' results stay if they are ``current``.
+        """
         others = {name: entry for name, entry in self.sound().items() if name not in entries}
         if others and self.manifest["corpora"] != collection:
             self._refuse("corpora", self.manifest["corpora"], collection)
@@ -99,9 +109,16 @@ class RunFolder:
                         self._refuse(name, old["parameters"][name], new["parameters"][name])
         # In this order, a kill at any point leaves no report beside tables that are not its own.
         self.files.remove("report.html", "lessons/*")
-        gone = self.manifest.get("notebooks", {}).keys() - others.keys()
-        self.update(finished=False, corpora=collection, notebooks=others)
-        self.drop(*gone, *entries)
+        self.update(finished=False, corpora=collection, notebooks=self.manifest.get("notebooks", {}))
+        self.drop(*self.manifest["notebooks"].keys() - others.keys(), *entries)
+        self.drop_outdated(current)
+
+    def drop_outdated(self, current: Callable[[str, Entry], bool]) -> None:
+        """Delete the results that are no longer those of their code and data, and say so."""
+        if outdated := [name for name, entry in self.sound().items() if not current(name, entry)]:
+            self.drop(*outdated)
+            names = ", ".join(outdated)
+            print(f"The code or data changed, so the results of {names} are dropped.", file=sys.stderr)
 
     def _refuse(self, name: str, old: Any, new: Any) -> None:
         raise InputError(
@@ -109,9 +126,12 @@ class RunFolder:
             "choose another folder, or delete that one"
         )
 
-    def record(self, notebook: str, entry: Mapping[str, Any]) -> None:
+    def record(self, notebook: str, entry: Entry) -> None:
         """Note in the manifest how a notebook went."""
-        entries = dict(sorted((self.manifest["notebooks"] | {notebook: entry}).items()))
+        self._list(dict(sorted((self.manifest["notebooks"] | {notebook: entry}).items())))
+
+    def _list(self, entries: Mapping[str, Entry]) -> None:
+        entries = {name: entry for name, entry in entries.items() if "changed" in entry}
         values = {name: value for entry in entries.values() for name, value in entry["parameters"].items()}
         changed = {name: value for entry in entries.values() for name, value in entry["changed"].items()}
         self.update(notebooks=entries, seed=values.get("seed"), parameters=values, changed=changed)
@@ -120,10 +140,16 @@ class RunFolder:
         """The paths, inside the folder, of a notebook's executed copy, figures and rows."""
         name = glob.escape(notebook)
         patterns = f"notebooks/{name}.ipynb", f"figures/{name}-*.png", f"parts/{name}/*.csv"
-        return [path for pattern in patterns for path in self.files.names(pattern)]
+        longer = tuple(
+            f"figures/{n}-" for n in self.manifest.get("notebooks", {}) if n.startswith(f"{notebook}-")
+        )
+        return [
+            path for pattern in patterns for path in self.files.names(pattern) if not path.startswith(longer)
+        ]
 
     def drop(self, *notebooks: str) -> None:
-        """Delete what these notebooks wrote."""
+        """Forget these notebooks, and delete what they wrote."""
+        self._list({name: e for name, e in self.manifest["notebooks"].items() if name not in notebooks})
         self.files.remove(*(glob.escape(path) for name in notebooks for path in self.written_by(name)))
         self.join()
 
@@ -132,6 +158,11 @@ class RunFolder:
         return any(
             self.files.names(f"parts/{name}/*.csv") for name in self.sound() if name.startswith(prefix)
         )
+
+    def rows_digest(self, notebooks: Iterable[str]) -> str:
+        """Of the rows that these notebooks have saved."""
+        names = [path for name in notebooks for path in self.files.names(f"parts/{glob.escape(name)}/*.csv")]
+        return digest({name: self.files.digest(name) for name in names})
 
     def save_table(self, notebook: str, name: str, table: pd.DataFrame) -> None:
         """Keep a notebook's rows of a table."""

@@ -63,8 +63,7 @@ def _parameter_cells(history: list[str]) -> tuple[str, str]:
 def _saved_code(namespace: Mapping[str, Any]) -> list[str]:
     """The code in the file of the open notebook, whose path Jupyter's server gives the kernel."""
     with suppress(OSError, InputError):
-        cells = notebooks.load(Path(Path(namespace.get("__session__", "")).name)).cells
-        return [c.source for c in cells if c.cell_type == "code" and not notebooks.has_tag(c, "parameters")]
+        return notebooks.code(notebooks.load(Path(Path(namespace.get("__session__", "")).name)))
     return []
 
 

@@ -13,6 +13,9 @@ from convsum_lib.study.parameters import Parameter, assignments, declared
 READ_OTHERS = ("07_", "00_")
 """The notebooks that read the others' tables, in the order in which they run after them."""
 
+KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
+WIDGET = "application/vnd.jupyter.widget-view+json"
+
 
 def packaged() -> list[Path]:
     """The lessons that come with convsum."""
@@ -89,3 +92,23 @@ def copy_to(folder: Path) -> bool:
         with atomic(folder / path.name) as scratch:
             shutil.copyfile(path, scratch)  # the bytes alone, not a read-only install's permissions
     return True
+
+
+def code(notebook: nbformat.NotebookNode) -> list[str]:
+    """The sources of the code cells, but for those of parameters."""
+    cells = [cell for cell in notebook.cells if cell.cell_type == "code"]
+    return [c.source for c in cells if not has_tag(c, "parameters") and not has_tag(c, "injected-parameters")]
+
+
+def set_up(notebook: nbformat.NotebookNode) -> str:
+    """The source of the cell that makes the ``Lesson``."""
+    return next((source for source in code(notebook) if "Lesson(" in source), "")
+
+
+def without_widgets(notebook: nbformat.NotebookNode) -> nbformat.NotebookNode:
+    """The notebook, with each widget's still picture or text in its place. A bare widget leaves nothing."""
+    for cell in notebook.cells:
+        for output in list(cell.get("outputs", [])):
+            if output.get("data", {}).pop(WIDGET, None) and output.data.keys() <= {"text/plain"}:
+                cell.outputs.remove(output)
+    return notebook

@@ -27,7 +27,7 @@ class OwnedFiles:
         """A file's SHA-256, if convsum wrote it so."""
         with suppress(OSError):
             digest = sha256((self.folder / name).read_bytes()).hexdigest()
-            if digest.encode() in (self._notes / name).read_bytes():
+            if digest.encode() in (self._notes / name).read_bytes() and not (self.folder / name).is_symlink():
                 return digest
         return None
 
@@ -44,7 +44,7 @@ class OwnedFiles:
 
     def remove(self, *patterns: str) -> None:
         """Delete those that match."""
-        for name in [name for pattern in patterns for name in self.names(pattern)]:
+        for name in {name for pattern in patterns for name in self.names(pattern)}:
             (self.folder / name).unlink()
             (self._notes / name).unlink()
 
@@ -54,4 +54,4 @@ class OwnedFiles:
         free = next(path for path in itertools.chain([first], others) if not path.exists())
         free.parent.mkdir(parents=True, exist_ok=True)
         (self.folder / name).rename(free)
-        print(f"{name} is not as this run's folder had it, and is kept as {free}", file=sys.stderr)
+        print(f"convsum did not write {name} as it was, so it is kept as {free}", file=sys.stderr)

@@ -1,15 +1,20 @@
 """A notebook's parameters: plain values in the cell that is tagged ``parameters``."""
 
 import ast
+import builtins
 import difflib
+import functools
 import math
 import numbers
 import os
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from typing import Any, NamedTuple
+from types import SimpleNamespace
+from typing import Any, NamedTuple, TypeVar
 
 from convsum_lib.errors import InputError
+
+T = TypeVar("T")
 
 PLACES = ("corpora", "out", "scheduler")
 """The parameters that say where, and not what, to compute."""
@@ -119,3 +124,42 @@ def changed(values: Mapping[str, Any], parameters: Mapping[str, Parameter]) -> d
         for name, value in values.items()
         if name not in PLACES and name in parameters and value != parameters[name].default
     }
+
+
+def rehearse(source: str, values: Mapping[str, Any]) -> dict[str, Any]:
+    """Run those of a cell's ``lesson.preset`` and ``lesson.require`` lines that need only parameters.
+
+    So an invalid value raises ``InputError`` at once, and not when its notebook's turn comes. Returns
+    the values as those lines leave them.
+
+    >>> rehearse("n = lesson.preset(n, full=3, quick=1); lesson.require(n > 1, f'not {n}')", {"n": 0})
+    Traceback (most recent call last):
+    convsum_lib.errors.InputError: not 0
+    """
+    lesson = SimpleNamespace(
+        require=require, preset=functools.partial(preset, values.get("preset") == "quick")
+    )
+    known = {**values, "lesson": lesson}
+    with suppress(SyntaxError):  # IPython's own
+        for statement in ast.parse(source).body:
+            names = [node for node in ast.walk(statement) if isinstance(node, ast.Name)]
+            read = {name.id for name in names if isinstance(name.ctx, ast.Load)}
+            called = ast.unparse(getattr(getattr(statement, "value", None), "func", statement))
+            if called in ("lesson.preset", "lesson.require") and read <= {*known, *vars(builtins)}:
+                with suppress(TypeError, AttributeError, ArithmeticError, LookupError):  # the kernel will say
+                    exec(ast.unparse(statement), known)
+                    continue
+            for name in {name.id for name in names if isinstance(name.ctx, ast.Store)} - {"lesson"}:
+                known.pop(name, None)
+    return {name: known.get(name, value) for name, value in values.items()}
+
+
+def preset(is_quick: bool, value: T | None, full: T, quick: T) -> T:
+    """A parameter's value if it was given one, and otherwise the preset's."""
+    return (quick if is_quick else full) if value is None else value
+
+
+def require(condition: object, message: str) -> None:
+    """Raise ``InputError`` with this one line, unless the condition holds."""
+    if not condition:
+        raise InputError(message)

@@ -1,102 +1,177 @@
 """Run notebooks through papermill into one run folder."""
 
-import os
+import queue
 import sys
+import threading
 import time
-from collections.abc import Mapping, Sequence
+from collections import deque
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-import papermill
-from jupyter_client.kernelspec import KernelSpecManager
-from jupyter_client.manager import AsyncKernelManager
-from nbclient.exceptions import DeadKernelError
+import joblib
+import nbformat
+from tqdm import tqdm
 
-from convsum_lib import corpora, notebook_files, parameters
-from convsum_lib.display.report import report_page
-from convsum_lib.errors import InputError, NotebookError
-from convsum_lib.files import private_folder, write_text
+from convsum_lib import corpora
+from convsum_lib.errors import NotebookError
+from convsum_lib.files import expand_home, private_folder
 from convsum_lib.parallel import connect
-from convsum_lib.run_folder import LOCK_HELD, RunFolder, folder_name
+from convsum_lib.study import sources
+from convsum_lib.study.execution import Executed, execute, with_values
+from convsum_lib.study.folder import LOCK_HELD, Entry, RunFolder, folder_name
+from convsum_lib.study.origins import Origins
+from convsum_lib.study.plan import Step, plan
+from convsum_lib.study.report import write_report
 
 
-def run_study(notebooks: Sequence[str] = (), values: Mapping[str, Any] | None = None) -> Path:
+def run_study(
+    notebooks: Sequence[str] = (), values: Mapping[str, Any] | None = None, *, again: bool = False
+) -> Path:
     """Run notebooks (numbers, names or paths; by default all) with these parameters; return the run's folder.
 
-    Raises ``InputError`` before anything runs if a parameter is misspelt or invalid, and ``NotebookError``
-    if a notebook fails.
+    A lesson whose cells, parameters, library code and data are those of an earlier run is copied from
+    that run, unless ``again``. Raises ``InputError`` before anything runs if a parameter is misspelt or
+    invalid, and ``NotebookError`` if a notebook fails.
     """
-    cells, chosen = plan(notebooks, values or {})
-    with connect(chosen.get("scheduler", "")):
+    steps, places = plan(notebooks, values or {})
+    with connect(places["scheduler"]):
         pass  # an unreachable scheduler is refused now, not minutes into the run
-    collection = corpora.resolve(chosen.get("corpora", "auto"))
-    used = {name: value for cell in cells.values() for name, value in cell.items()} | chosen
-    run = RunFolder(Path(chosen.get("out") or private_folder(Path("runs")) / folder_name(collection, used)))
-    chosen |= {"corpora": collection, "out": str(run.path)}
-
-    with run.locked():
-        run.begin([path.stem for path in cells], used, collection, corpora.digests(collection))
-        for number, (path, cell) in enumerate(cells.items(), 1):
-            label = f"[{number}/{len(cells)}] {path.stem}"
-            seconds = _execute(path, {name: chosen[name] for name in chosen if name in cell}, run, label)
-            print(f"{label}: {seconds:.0f} s", file=sys.stderr)
-        write_text(run.report, report_page(run))
-        run.update(finished=True)
-    return run.path
+    collection = corpora.resolve(places["corpora"])
+    changed = {name: value for step in steps for name, value in step.changed.items()}
+    out = places["out"] or private_folder(Path("runs")) / folder_name(collection, changed)
+    folder = RunFolder(expand_home(out))
+    with folder.locked():
+        _Run(folder, steps, places | {"corpora": collection, "out": str(folder.path)}, again).complete()
+    return folder.path
 
 
-def plan(
-    notebooks: Sequence[str], values: Mapping[str, Any]
-) -> tuple[dict[Path, dict[str, Any]], dict[str, Any]]:
-    """Check a run without starting it. Return each notebook's defaults, and the values in their types."""
-    cells = {path: notebook_files.defaults(path) for path in notebook_files.find(notebooks)}
-    known = {"corpora", "out", "scheduler"}.union(*cells.values())
-    for name in values.keys() & parameters.declared().keys() - known:
-        raise InputError(f"parameter {name!r} belongs to none of the notebooks chosen")
-    chosen = parameters.check(values, known)
-    for cell in cells.values():
-        parameters.check(cell | chosen, known)
-    return cells, chosen
+class _Run:
+    def __init__(self, folder: RunFolder, steps: list[Step], places: dict[str, str], again: bool) -> None:
+        self.folder, self.steps, self.places = folder, steps, places
+        self.origins = Origins(folder, places["corpora"])
+        self.keys = {step.name: step.key() for step in steps}
+        # Read now, since they may be in this very folder.
+        self.earlier = {
+            name: self.origins.earlier(name, key) for name, key in self.keys.items() if key and not again
+        }
+        self.done = 0
 
-
-class _OwnKernel(AsyncKernelManager):
-    """A kernel in this Python, whichever others are registered as ``python3``."""
-
-    def __init__(self, **options: Any) -> None:
-        super().__init__(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]), **options)
-
-
-def _execute(path: Path, values: dict[str, Any], run: RunFolder, label: str) -> float:
-    output, start, finished = run.path / "notebooks" / path.name, time.perf_counter(), False
-    output.parent.mkdir(exist_ok=True)
-    run.record(path.stem, finished=False)
-    os.environ[LOCK_HELD] = str(run.path)
-    try:
-        papermill.execute_notebook(
-            _literal(path),
-            _literal(output),
-            values,
-            kernel_name="python3",
-            kernel_manager_class=_OwnKernel,
-            store_widget_state=False,
-            extra_arguments=["--HistoryManager.enabled=False", "--IPKernelApp.log_level=CRITICAL"],
-            progress_bar={"desc": label, "leave": False, "disable": None},
+    def complete(self) -> None:
+        folder, origins = self.folder, self.origins
+        folder.begin({step.name: step.entry for step in self.steps}, self.places["corpora"], origins.current)
+        folder.update(
+            corpus_digests=origins.corpus_digests,
+            code_digest=origins.library.digest(),
+            versions=sources.versions(),
         )
-        finished = True
-    except papermill.PapermillExecutionError as error:
-        cause = f"in cell [{error.exec_count}]: {error.ename}: {' '.join(error.evalue.split())[:500]}"
-        raise NotebookError(f"{path.stem} failed {cause}. Its output so far is in {output}") from None
-    except DeadKernelError:
-        cell = 1 + max(cell.get("execution_count") or 0 for cell in notebook_files.load(output).cells)
-        cause = f"by cell [{cell}]: its kernel died, perhaps out of memory"
-        raise NotebookError(f"{path.stem} failed {cause}. Its output so far is in {output}") from None
-    finally:
-        del os.environ[LOCK_HELD]
-        seconds = time.perf_counter() - start
-        run.record(path.stem, finished=finished, seconds=round(seconds, 1))
-    return seconds
+        self._take([step for step in self.steps if not step.reads_results])
+        for step in self.steps:
+            if step.reads_results:
+                self._drop_outdated_readers()
+                self._take([step])
+        self._drop_outdated_readers()
+        write_report(folder)
+        folder.update(finished=True)
 
+    def _read(self, step: Step) -> dict[str, Any]:
+        """The part of an entry that says which tables a notebook could read."""
+        others = sorted(self.folder.sound().keys() - {step.name}) if step.reads_results else []
+        return {"reads": others, "tables": self.origins.tables(others)} if step.reads_results else {}
 
-def _literal(path: Path) -> str:
-    # papermill fills in braces in a path as a template.
-    return str(path).replace("{", "{{").replace("}", "}}")
+    def _drop_outdated_readers(self) -> None:
+        def current(_name: str, entry: Entry) -> bool:
+            return "reads" not in entry or entry["tables"] == self.origins.tables(entry["reads"])
+
+        self.folder.drop_outdated(current)
+
+    def _values(self, step: Step) -> dict[str, Any]:
+        return step.given | {name: value for name, value in self.places.items() if name in step.values}
+
+    def _take(self, steps: list[Step]) -> None:
+        """Copy what can be copied, and run the rest. After a failure, no more are started."""
+        read = {step.name: self._read(step) for step in steps}
+        waiting = deque(step for step in steps if not self._copy(step, read[step.name]))
+        own_files = {step.name: sources.own_files(step.changed) for step in waiting}
+        for step in waiting:
+            self.folder.record(step.name, step.entry | {"finished": False})
+        errors = []
+        for step, (notebook, imported, error), seconds in self._executed(waiting):
+            output = f"notebooks/{step.path.name}"
+            self.folder.files.write(output, nbformat.writes(notebook).encode())
+            if error:
+                so_far = NotebookError(f"{error}. Its output so far is in {self.folder.path / output}")
+                errors.append(so_far if isinstance(error, NotebookError) else error)
+                continue
+            entry = step.entry | read[step.name] | self.origins.of({}, self.origins.library.used(imported))
+            entry["digests"]["own_files"] = own_files[step.name]
+            if sources.Library().digest(entry["modules"]) != entry["digests"]["library"]:
+                entry["digests"]["library"] = "edited during the run"
+            self._finish(step, entry | {"seconds": round(seconds, 1), "reused": False}, f"{seconds:.0f} s")
+        if errors:
+            raise errors[0]
+
+    def _copy(self, step: Step, read: Mapping[str, Any]) -> bool:
+        for entry, files in self.earlier.pop(step.name, []):
+            if entry.get("tables") == read.get("tables"):
+                for name, data in files.items():
+                    if name.endswith(".ipynb"):
+                        notebook = with_values(nbformat.reads(data.decode(), 4), self._values(step))
+                        data = nbformat.writes(notebook).encode()
+                    self.folder.files.write(name, data)
+                self._finish(step, {**entry, **read, "reused": True}, "unchanged, so not run again")
+                return True
+        return False
+
+    def _finish(self, step: Step, entry: dict[str, Any], note: str) -> None:
+        folder, key = self.folder, self.keys[step.name]
+        files = {
+            name: sources.digest((folder.path / name).read_bytes()) for name in folder.written_by(step.name)
+        }
+        folder.join()
+        folder.record(
+            step.name,
+            entry | {"finished": True, "key": key, "files": files, "rows": folder.rows_digest([step.name])},
+        )
+        if key:
+            self.origins.remember(key)
+        self.done += 1
+        tqdm.write(f"[{self.done}/{len(self.steps)}] {step.name}: {note}", file=sys.stderr)
+
+    def _executed(self, waiting: deque[Step]) -> Iterator[tuple[Step, Executed, float]]:
+        """Run two notebooks at a time, each on half the cores, and yield each as it ends.
+
+        The two start from opposite ends, since neighbours share cached work that both would otherwise do.
+        """
+        lanes = min(2, len(waiting), joblib.cpu_count())
+        ended: queue.Queue[Any] = queue.Queue()
+
+        def run(step: Step, lane: int) -> None:
+            environment = {
+                LOCK_HELD: str(self.folder.path),
+                "LOKY_MAX_CPU_COUNT": str(joblib.cpu_count() // lanes),
+            }
+            start, bar = time.perf_counter(), {"desc": step.name, "position": lane}
+            try:
+                outcome = execute(step.name, step.notebook, self._values(step), environment, bar)
+            except Exception as error:
+                outcome = Executed(step.notebook, [], error)
+            ended.put((lane, step, outcome, time.perf_counter() - start))
+
+        def start(lane: int) -> None:
+            # As daemons, they do not hold up Ctrl-C; a kernel ends itself when this process is gone.
+            step = waiting.pop() if lane else waiting.popleft()
+            threading.Thread(target=run, args=(step, lane), daemon=True).start()
+
+        running = lanes
+        for lane in range(lanes):
+            start(lane)
+        while running:
+            lane, step, outcome, seconds = ended.get()
+            if outcome.error:
+                waiting.clear()
+            if waiting:
+                start(lane)
+            else:
+                running -= 1
+            yield step, outcome, seconds

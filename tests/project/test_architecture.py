@@ -9,7 +9,7 @@ import pytest
 from convsum_lib.files import PACKAGE
 
 FLOW = """errors files onnx_graph model_file text conversations cache parallel parameters readers labels
-corpora evaluation features adaptation meetings summarizer experiments notebook_files run_folder display study
+corpora evaluation features adaptation meetings summarizer experiments study display
 sweep commands cli __init__ __main__"""
 DRAWING = {"IPython", "ipywidgets", "matplotlib", "seaborn"}
 

@@ -8,9 +8,10 @@ import sys
 
 import pytest
 
-from convsum_lib import cli, study
+from convsum_lib import cli
 from convsum_lib.files import bundled
-from convsum_lib.run_folder import read_tables
+from convsum_lib.study.folder import read_tables
+from convsum_lib.study.plan import plan
 from tools.manual import ROOT, filled, pages, parameter_table
 from tools.results import result_blocks
 
@@ -30,11 +31,11 @@ def follow(words):
     elif words[0] == "papermill":
         subprocess.run([sys.executable, "-m", *words], check=True)
     elif words[0] == "convsum":
-        arguments = cli.parser().parse_args(words[1:])
+        arguments = cli.parse(words[1:])
         if arguments.command in ("summarize", "adapt") or getattr(arguments, "corpora", "") == "sample":
             assert getattr(arguments, "scheduler", "") or cli.main(words[1:]) == 0
-        elif arguments.command == "study":
-            assert study.plan(arguments.notebooks, dict(arguments.parameters))
+        elif arguments.command in ("study", "sweep"):
+            assert plan(arguments.notebooks, dict(arguments.parameters))
 
 
 @pytest.mark.parametrize("page", [page for page in pages() if examples(page)], ids=lambda page: page.name)

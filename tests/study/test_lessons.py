@@ -6,10 +6,10 @@ import re
 import nbformat
 import pandas as pd
 import pytest
-
-from convsum_lib import notebook_files, parameters
 from convsum_lib.display.exercises import CORRECT
 from convsum_lib.notebook_files import has_tag, load
+
+from convsum_lib import notebook_files, parameters
 from convsum_lib.parameters.common import Common
 from convsum_lib.study import run_study
 

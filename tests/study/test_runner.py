@@ -1,76 +1,69 @@
 """The runner, on notebooks of a few lines."""
 
-import json
 import subprocess
 import sys
 import time
 from pathlib import Path
 
-import nbformat
 import pandas as pd
-import papermill
 import psutil
 import pytest
-from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from convsum_lib import run_folder
 from convsum_lib.cli import main
 from convsum_lib.errors import InputError
-from convsum_lib.notebook_files import find
-from convsum_lib.run_folder import RunFolder
+from convsum_lib.study import folder, notebooks, run_study, sources
+from convsum_lib.study.folder import RunFolder
+from convsum_lib.study.origins import Origins
+from convsum_lib.study.plan import plan
 from convsum_lib.sweep import sweep
 
-SAVE = "lesson.save_table('scores', pd.DataFrame({'by': [lesson.name], 'value': [lesson.seed + 10]}))"
-PLOT = "lesson.save_figure('line', plt.plot([0, 1])[0].figure)"
-
-
-@pytest.fixture(autouse=True)
-def _elsewhere(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-
-def toy(name, *sources):
-    values = 'corpora = "auto"\nseed = 0\nout = ""'
-    start = "import matplotlib.pyplot as plt, pandas as pd\nfrom convsum_lib.display.lesson import Lesson"
-    cells = [
-        new_markdown_cell(f"# Toy {name}"),
-        new_code_cell(values, metadata={"tags": ["parameters"]}),
-        new_code_cell(f"{start}\nlesson = Lesson({name!r}, globals())"),
-        *map(new_code_cell, sources),
-    ]
-    kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
-    nbformat.write(new_notebook(cells=cells, metadata={"kernelspec": kernel}), f"{name}.ipynb")
-    return f"{name}.ipynb"
+SAVE = "lesson.save_table('scores', pd.DataFrame({'by': [lesson.name], 'value': [seed + 10]}))"
+PLOT = "lesson.figure('line', pd.Series([0, 1]).plot(), 'A rising line.')"
 
 
 def study(*arguments):
     return main(["study", "--corpora", "sample", *arguments])
 
 
-def finished_run(path, notebooks=("old",), seed=0):
+def entry(seed=0):
+    return {"parameters": {"seed": seed}, "changed": {"seed": seed} if seed else {}}
+
+
+def finished_run(path, names=("old",)):
     run = RunFolder(Path(path))
+    origins = Origins(run, "sample")
     with run.locked():
-        run.begin(notebooks, {"seed": seed}, "sample", {})
-        for name in notebooks:
+        run.begin(dict.fromkeys(names, entry()), "sample", origins.current)
+        for name in names:
             run.save_table(name, "scores", pd.DataFrame({"by": [name]}))
-            run.record(name, finished=True)
-        run.report.write_bytes(b"old report")
+            run.files.write(f"figures/{name}-line.png", b"a figure")
+            run.record(name, entry() | origins.of({}) | {"finished": True, "rows": run.rows_digest([name])})
+        run.join()
+        run.files.write("report.html", b"old report")
         run.update(finished=True)
     return run
 
 
-def test_a_run_writes_its_folder(capsys):
-    assert study(toy("a", SAVE, PLOT), toy("b", SAVE), "-p", "seed", "3", "--out", "r {1} é") == 0
-    folder = Path("r {1} é")
-    assert capsys.readouterr().out.strip() == str(folder.absolute() / "report.html")
-    assert pd.read_csv(folder / "tables/scores.csv").to_dict("list") == {"by": ["a", "b"], "value": [13, 13]}
-    manifest = json.loads((folder / "manifest.json").read_bytes())
+def reused(path):
+    return [name[:2] for name, entry in RunFolder(path).sound().items() if entry["reused"]]
+
+
+def test_a_run_writes_its_folder_and_gives_added_parameters_their_types(toy, capsys):
+    added = "share = 0.5  # 1 = all\nrepeats: int = None\nname = 'x'"
+    typed = "assert (share, lesson.preset(repeats, full=5, quick=1), name) == (0.25, 3, '7')"
+    values = ["-p", "seed", "3", "-p", "share", ".25", "-p", "preset", "quick", "-p", "repeats", "3"]
+    files = toy("a", SAVE, PLOT, typed, parameters=added), toy("b", SAVE)
+    assert study(*files, *values, "-p", "name", "7", "--out", "r {1} é") == 0
+    run = RunFolder(Path("r {1} é"))
+    assert capsys.readouterr().out.strip() == str(run.report)
+    assert run.tables()["scores"].to_dict("list") == {"by": ["a", "b"], "value": [13, 13]}
+    manifest = run.manifest
     assert (manifest["finished"], manifest["seed"], list(manifest["notebooks"])) == (True, 3, ["a", "b"])
     assert manifest["versions"]["pandas"] == pd.__version__
-    report = (folder / "report.html").read_text(encoding="utf-8")
-    assert all(part in report for part in ("Sample run", "Toy a", "seed = 3", "data:image/png"))
-    assert (folder / "figures/a-line.png").exists()
-    assert (folder / ".gitignore").read_bytes() == b"*\n"
+    assert "display/notebook.py" in manifest["notebooks"]["a"]["modules"]
+    assert all(part in run.report.read_text(encoding="utf-8") for part in ("Sample run", "Toy a", "seed = 3"))
+    assert (run.path / "figures/a-line.png").exists()
+    assert (run.path / ".gitignore").read_bytes() == b"*\n"
 
 
 @pytest.mark.parametrize(
@@ -79,16 +72,24 @@ def test_a_run_writes_its_folder(capsys):
         (["-p", "sead", "1"], "did you mean 'seed'"),
         (["-p", "seed", "-1"], "seed = '-1': must be at least 0"),
         (["-p", "preset", "fast"], "must be one of"),
+        (["-p", "repeats", "2.5"], "must be a whole number"),
+        (["-p", "repeats", "0"], "01_a: repeats is at least 1"),
+        (["02", "-p", "repeats", "1"], "belongs to none of the notebooks chosen"),
         (["99"], "no notebook '99'"),
     ],
 )
-def test_a_bad_argument_is_refused_before_anything_runs(arguments, cause, capsys):
+def test_a_bad_argument_is_refused_before_anything_runs(toy, arguments, cause, capsys):
+    rules = "repeats = lesson.preset(repeats, full=3, quick=1)\n"
+    rules += "lesson.require(repeats > 0, 'repeats is at least 1')"
+    toy("01_a", parameters="repeats: int = None", set_up=rules)
+    toy("02_b")
     assert study(*arguments) == 2
     assert cause in capsys.readouterr().err
     assert not list(Path().iterdir())
 
 
-def test_a_failure_names_notebook_and_cell_and_keeps_the_output_so_far(capsys):
+def test_a_failure_names_notebook_and_cell_and_keeps_the_output_so_far(toy, capsys, monkeypatch):
+    monkeypatch.setenv("LOKY_MAX_CPU_COUNT", "1")
     run = finished_run("r", ["a"])
     assert study(toy("a", "print('so far')", "1 / 0"), toy("b", SAVE), "--out", "r") == 1
     assert "a failed in cell [5]: ZeroDivisionError" in capsys.readouterr().err
@@ -96,7 +97,7 @@ def test_a_failure_names_notebook_and_cell_and_keeps_the_output_so_far(capsys):
     assert not (run.report.exists() or run.manifest["finished"] or Path("r/notebooks/b.ipynb").exists())
 
 
-def test_a_running_study_keeps_others_out_and_a_killed_one_leaves_no_report(capsys):
+def test_a_running_study_keeps_others_out_and_a_killed_one_leaves_no_report(toy, capsys):
     run = finished_run("r", ["a"])
     notebook = toy("a", SAVE, "open('saved', 'w').close(); import time; time.sleep(120)")
     command = [sys.executable, "-m", "convsum_lib", "study", notebook, "--corpora", "sample", "--out", "r"]
@@ -104,63 +105,145 @@ def test_a_running_study_keeps_others_out_and_a_killed_one_leaves_no_report(caps
     try:
         while not Path("saved").exists() and first.poll() is None:
             time.sleep(0.1)
-        assert study(notebook, "--out", "r") == 2
+        assert first.poll() is None and study(notebook, "--out", "r") == 2
         assert "another run is writing" in capsys.readouterr().err
     finally:
-        for process in [first, *first.children(recursive=True)]:
-            process.kill()
+        kernels = first.children(recursive=True)
+        first.kill()
         first.wait()
-    assert pd.read_csv("r/tables/scores.csv").value.tolist() == [10]
+        for kernel in psutil.wait_procs(kernels, timeout=5)[1]:
+            kernel.kill()
     with run.locked():
-        assert not (run.report.exists() or run.manifest["finished"] or run.has("a"))
+        assert not (run.report.exists() or run.manifest["finished"] or run.has("a") or run.tables())
 
 
-def test_a_full_disk_leaves_no_report(monkeypatch, capsys):
+def test_a_full_disk_leaves_no_report(toy, monkeypatch, capsys):
     def full(path, text):
         raise OSError(28, "No space left on device")
 
     run = finished_run("r", ["a"])
-    monkeypatch.setattr(run_folder, "write_text", full)
+    monkeypatch.setattr(folder, "write_text", full)
     assert study(toy("a", SAVE), "--out", "r") == 1
     assert "No space left" in capsys.readouterr().err
     assert not run.report.exists()
 
 
-def test_results_are_kept_only_beside_those_of_the_same_parameters_and_data(capsys):
+def test_results_are_kept_only_beside_those_of_the_same_parameters_and_data(toy, capsys, monkeypatch):
     run = finished_run("r", ["a", "b"])
     with pytest.raises(InputError, match="holds results for seed = 0, not 1"):
-        run.begin(["a"], {"seed": 1}, "sample", {})
+        run.begin({"a": entry(1)}, "sample", Origins(run, "sample").current)
     assert run.report.exists()
-    run.begin(["a"], {"seed": 0}, "sample", {})
+    run.begin({"a": entry()}, "sample", Origins(run, "sample").current)
     assert pd.read_csv("r/tables/scores.csv").by.tolist() == ["b"]
-    run.begin(["a"], {"seed": 0}, "sample", {"bc3": "another archive"})
+    monkeypatch.setattr("convsum_lib.corpora.digests", lambda collection: {"bc3": "another archive"})
+    run.begin({"a": entry()}, "sample", Origins(run, "sample").current)
     assert not Path("r/tables/scores.csv").exists()
     assert "results of b are dropped" in capsys.readouterr().err
 
 
-def test_a_folder_of_the_users_own_is_not_overwritten(capsys):
+def test_a_rerun_loses_no_file_that_the_user_added_or_edited(toy):
+    run = finished_run("r", ["a"])
+    added = [
+        "notebooks/mine.ipynb",
+        "tables/mine.csv",
+        "figures/a-mine.png",
+        "parts/a/mine.csv",
+        "lessons/x.html",
+    ]
+    in_the_way = ["notebooks/a.ipynb", "tables/scores.csv", "figures/a-line.png", "report.html"]
+    for name in added + in_the_way:
+        (run.path / name).parent.mkdir(exist_ok=True)
+        (run.path / name).write_bytes(name.encode())
+    assert study(toy("a", SAVE, PLOT), "--out", "r") == 0
+    assert [(run.path / name).read_bytes().decode() for name in added] == added
+    assert [(run.path / "yours" / name).read_bytes().decode() for name in in_the_way] == in_the_way
+    assert {name: table.value.tolist() for name, table in run.tables().items()} == {"scores": [10]}
+
+
+def test_a_folder_of_the_users_own_is_not_overwritten(toy, capsys):
     Path("notebooks").mkdir()
     assert study(toy("a"), "--out", ".") == 2
     assert "would overwrite" in capsys.readouterr().err
 
 
-def test_plain_papermill_refuses_a_misspelt_parameter():
-    with pytest.raises(papermill.PapermillExecutionError, match="did you mean 'seed'"):
-        papermill.execute_notebook(toy("a", SAVE), "out.ipynb", {"corpora": "sample", "sed": 1})
+def test_only_what_a_change_can_reach_is_run_again(toy):
+    toy("01_a", SAVE, PLOT)
+    toy("02_b", "lesson.save_table('shares', pd.DataFrame({'share': [share]}))", parameters="share = 0.5")
+    toy("00_sum", "lesson.save_table('sum', lesson.results('02')['shares'] + 1)")
+    first = run_study([], {"corpora": "sample"})
+    assert reused(first) == []
+    second = run_study([], {"corpora": "sample", "share": "0.25"})
+    assert second != first and reused(second) == ["01"]
+    assert pd.read_csv(second / "tables/sum.csv").share.tolist() == [1.25]
+    assert (second / "figures/01_a-line.png").read_bytes() == (first / "figures/01_a-line.png").read_bytes()
+    assert second.name in (second / "notebooks/01_a.ipynb").read_text(encoding="utf-8")
+    assert reused(run_study([], {"corpora": "sample"})) == ["00", "01", "02"]
+
+    run = RunFolder(first)
+    keys = {name: entry["key"] for name, entry in run.sound().items()}
+    origins = Origins(run, "sample")
+    assert len(origins.earlier("01_a", keys["01_a"])) == 2
+    (second / "parts/01_a/scores.csv").write_bytes(b"by,value\nme,99\n")
+    assert len(origins.earlier("01_a", keys["01_a"])) == 1
+    origins.library._files["display/style.py"] += b"\nBLUE = 'red'"
+    assert origins.earlier("01_a", keys["01_a"]) == []
+
+    toy("02_b", "lesson.save_table('shares', pd.DataFrame({'share': [0]}))", parameters="share = 0.5")
+    assert list(RunFolder(run_study(["02"], {"corpora": "sample"})).sound()) == ["01_a", "02_b"]
 
 
-def test_a_sweep_has_a_folder_per_point_and_one_table():
-    table = sweep([toy("a", SAVE)], {"seed": [0, 5]}, "scores", "swept", corpora="sample")
-    assert table[["seed", "value"]].to_numpy().tolist() == [[0, 10], [5, 15]]
-    assert pd.read_csv("swept/scores.csv").equals(table)
-    assert len(list(Path("swept").glob("*/report.html"))) == 2
+def test_a_result_is_never_reused_for_a_students_code_or_a_users_file(toy):
+    def key(**values):
+        return plan(["01"], values)[0][0].key()
+
+    toy("01_a", SAVE, parameters="target = 'bc3'")
+    Path("mine.csv").write_bytes(b"text,label\n")
+    assert None is not key() != key(target="ami") is not None
+    assert key(target="mine.csv") is key(target="mine:Bayes") is None
+    before = sources.own_files({"target": "mine.csv"})
+    Path("mine.csv").write_bytes(b"text,label\nHello.,0\n")
+    assert sources.own_files({"target": "mine.csv"}) != before
+    toy("01_a", "pd.read_csv('mine.csv')", parameters="target = 'bc3'", folder=Path())
+    assert key() is None
+
+
+@pytest.mark.parametrize("place", [".", "notebooks"])
+def test_a_number_means_the_students_own_copy(toy, place):
+    packaged = Path(toy("01_a")), Path(toy("02_b"))
+    assert notebooks.find() == list(packaged)
+    Path(place).mkdir(exist_ok=True)
+    own = Path(toy("01_a", SAVE, folder=Path(place))).absolute()
+    toy("01_a-Copy1", folder=Path(place))
+    assert notebooks.find(["1"]) == [own] and notebooks.find() == [own, packaged[1]]
 
 
 def test_the_notebooks_that_read_others_tables_run_last():
-    assert [path.name[:2] for path in find(["0", "07", "09_topic", "3"])] == ["09", "03", "07", "00"]
+    assert [path.name[:2] for path in notebooks.find(["0", "07", "09_topic", "3"])] == [
+        "09",
+        "03",
+        "07",
+        "00",
+    ]
 
 
-def test_an_error_line_holds_no_terminal_escape(capsys):
+def test_a_sweep_has_a_folder_per_point_and_one_table(toy, capsys):
+    toy("01_a", SAVE)
+    Path("swept").mkdir()
+    Path("swept/scores.csv").write_bytes(b"my own")
+    table = sweep(["01"], {"seed": [0, 5]}, "scores", "swept", corpora="sample")
+    assert table[["seed", "value"]].to_numpy().tolist() == [[0, 10], [5, 15]]
+    assert len(list(Path("swept").glob("*/report.html"))) == 2
+    assert Path("swept/yours/scores.csv").read_bytes() == b"my own"
+
+    command = ["sweep", "01", "--table", "scores", "--corpora", "sample"]
+    assert main([*command, "--over", "seed", "0", "5"]) == 0
+    assert pd.read_csv(capsys.readouterr().out.strip()).equals(table)
+    for wrong in (["seed"], ["seed", "1", "x"], ["sede", "1"], ["seed", "1", "-p", "seed", "2"]):
+        assert main([*command, "--over", *wrong, "--out", "refused"]) == 2
+    assert not Path("refused").exists()
+
+
+def test_an_error_line_holds_no_terminal_escape(toy, capsys):
     assert main(["adapt", "red\x1b[31m.csv", "--out", "my.model"]) == 2
     error = capsys.readouterr().err
     assert "[31m.csv" in error and "\x1b" not in error
