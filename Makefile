@@ -30,7 +30,7 @@ publish: .venv/all
 	touch $@
 
 .venv/all: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --editable ".[audio,cluster,peers,test]"
+	$(BIN)/python -m pip install --quiet --editable ".[audio,cluster,peers,test,train]"
 	touch $@ .venv/study
 
 $(BIN)/python:

@@ -8,6 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from convsum_lib.errors import InputError
+
 # ONNX Runtime reports to its makers unless this is set before anything, skl2onnx included, imports it.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
@@ -56,7 +58,12 @@ def to_graph(estimator: Any, features: ArrayLike) -> Graph:
     >>> to_graph(tree, [[0], [1]]).predict([[0.2], [0.9]]).tolist()
     [5.0, 7.0]
     """
-    from skl2onnx import to_onnx
+    try:
+        from skl2onnx import to_onnx
+    except ImportError:
+        raise InputError(
+            'writing a trained model needs skl2onnx: install convsum with its "train" extra'
+        ) from None
 
     rows = np.asarray(features, dtype=np.float32)
     rows = rows[:: len(rows) // _CHECKED_ROWS + 1]

@@ -17,6 +17,9 @@ from convsum_lib.errors import InputError
 
 R = TypeVar("R")
 
+Bar: Callable[..., Any] = tqdm
+"""What draws progress. A lesson puts one here that leaves nothing in its notebook."""
+
 CONNECT_SECONDS = 5
 _WORKER_SECONDS = 60
 _AHEAD_PER_CORE = 32
@@ -48,7 +51,7 @@ def run_tasks(
 def progress(items: Iterable[R], description: str, total: int | None = None) -> Iterable[R]:
     """A progress bar in a terminal or a notebook, for work that takes over a second."""
     watched = "ipykernel" in sys.modules or sys.stderr.isatty()
-    return tqdm(items, description, total, leave=False, delay=1, disable=not watched)
+    return Bar(items, description, total, leave=False, delay=1, disable=not watched)
 
 
 @contextmanager

@@ -55,7 +55,7 @@ def up_to_date_run(folder: Path, results: Path) -> RunFolder:
             run.files.write(f"notebooks/{step.path.name}", step.path.read_bytes())
             for name, rows in published_rows(step.notebook, results).items():
                 run.files.write(f"parts/{step.name}/{name}.csv", rows)
-            made_from = origins.of({}, step.notebook.metadata.convsum.modules.split())
+            made_from = origins.of(step.entry, step.notebook.metadata.convsum.modules.split())
             run.record(step.name, step.entry | made_from | {"finished": True})
         run.join()
         run.update(versions=sources.versions())

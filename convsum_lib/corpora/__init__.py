@@ -32,7 +32,7 @@ _DAMAGE = (InputError, KeyError, EOFError, zipfile.BadZipFile, zlib.error, tarfi
 def load(name: str, collection: str = "published") -> pd.DataFrame:
     """The conversation table of one of ``NAMES``.
 
-    A published archive is downloaded if need be, parsed once and checked by its counts.
+    A published archive is downloaded if need be, and parsed once. A repacked one is checked by its counts.
     """
     _check(name, collection)
     if collection == "sample":

@@ -31,14 +31,14 @@ def read_ami(path: Path) -> pd.DataFrame:
     """The meetings that have dialogue acts. An act is positive if it is linked to the abstract."""
     with ZipFile(path) as archive:
         words, acts = members_by_meeting(archive, "words", ".words.xml"), _act_files(archive)
-        check_counts({"meetings": len(acts)}, {"meetings": COUNTS["meetings"]})
+        check_counts(path, {"meetings": len(acts)}, {"meetings": COUNTS["meetings"]})
         table = pd.concat(
             [
                 _meeting(archive, name, Layer(archive, words[name]), Layer(archive, acts[name]))
                 for name in acts
             ]
         )
-    check_counts(summary_counts(table), COUNTS)
+    check_counts(path, summary_counts(table), COUNTS)
     table = spoken(table, label="linked")
     table["topic"] = table.groupby("conversation")["topic"].transform(unbroken)
     return table.assign(group=table["conversation"].str[:6])

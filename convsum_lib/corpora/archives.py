@@ -1,18 +1,21 @@
 """Where the published archives are, and how they are downloaded."""
 
 import os
+import shlex
 import shutil
 from dataclasses import dataclass
+from hashlib import sha256
 from pathlib import Path
-from typing import Any
+from urllib.parse import quote
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from tqdm.auto import tqdm
+import filelock
 
+from convsum_lib.corpora.download import WrongHash, fetch
 from convsum_lib.errors import InputError
-from convsum_lib.files import atomic, bundled, cache_folder
-
-_SILENT_SECONDS = 15
+from convsum_lib.files import atomic, bundled, cache_folder, expand_home
+from convsum_lib.parallel import progress
+from convsum_lib.provenance import file_digest
 
 
 @dataclass(frozen=True)
@@ -29,6 +32,18 @@ class Archive:
     @property
     def file(self) -> str:
         return self.packed_as or self.url.rpartition("/")[2]
+
+    @property
+    def path(self) -> Path:
+        """Where it is, or will be: in ``CONVSUM_ARCHIVES`` if that is set, and otherwise in the cache."""
+        chosen = os.environ.get("CONVSUM_ARCHIVES")
+        return (expand_home(chosen).absolute() if chosen else cache_folder() / "archives") / self.file
+
+    def members(self) -> dict[str, str]:
+        """The SHA-256 of each file in the registry."""
+        lines = (bundled("data") / "sources" / self.registry).read_text(encoding="utf-8").splitlines()
+        listed = [words for line in lines if (words := shlex.split(line, comments=True))]
+        return {member: digest.removeprefix("sha256:") for member, digest in listed}
 
 
 ARCHIVES = {
@@ -79,53 +94,53 @@ PAPERS = ("ami", "icsi", "bc3", "enron")
 
 
 def locate(archive: Archive) -> Path:
-    """The archive's path: in ``CONVSUM_ARCHIVES`` if that is set, else downloaded once to the cache."""
-    chosen = os.environ.get("CONVSUM_ARCHIVES")
-    folder = Path(chosen).expanduser().absolute() if chosen else cache_folder() / "archives"
-    path = folder / archive.file
+    """The archive's path, after downloading it if it is missing and ``CONVSUM_ARCHIVES`` is not set."""
+    path = archive.path
     if not path.is_file():
-        cause = (
-            "it is not in the folder that CONVSUM_ARCHIVES names" if chosen else _download(archive, folder)
-        )
-        if cause:
-            raise InputError(
-                f"no {archive.file}: {cause}; fetch it from {archive.url} (page: {archive.page}) "
-                f"and put it in {folder}"
-            )
+        chosen = os.environ.get("CONVSUM_ARCHIVES")
+        if cause := "it is not in the folder that CONVSUM_ARCHIVES names" if chosen else _download(archive):
+            by_hand = f"fetch it from {archive.url} (page: {archive.page})"
+            if archive.registry:
+                by_hand = f"zip the files of {archive.page} that data/sources/{archive.registry} lists"
+            raise InputError(f"no {archive.file}: {cause}; {by_hand} and put it in {path.parent}")
     return path
 
 
-def _download(archive: Archive, folder: Path) -> str | None:
-    """Fetch an archive whole and with the right hash, or leave nothing and return why."""
-    import pooch
+def is_published(path: Path) -> bool:
+    """Whether a file is one of the archives, by its hash or by those of all its members."""
+    archive = next((archive for archive in ARCHIVES.values() if archive.file == path.name), None)
+    if archive is None or not archive.registry:
+        return archive is not None and file_digest(path) == archive.sha256
+    with ZipFile(path) as packed:
+        found = {name: sha256(packed.read(name)).hexdigest() for name in packed.namelist()}
+    return found == archive.members()
 
-    with tqdm(
-        desc=archive.file, total=1, unit="B", unit_scale=True, leave=False
-    ) as bar:  # pooch sets the total
-        downloader = pooch.HTTPDownloader(progressbar=bar, timeout=_SILENT_SECONDS)
-        try:
-            if archive.registry:
-                _pack(archive, folder, downloader)
-            else:
-                pooch.retrieve(
-                    archive.url, f"sha256:{archive.sha256}", archive.file, folder, downloader=downloader
-                )
-        except OSError as error:  # which every error of `requests` is
-            status = getattr(getattr(error, "response", None), "status_code", None)
-            cause = f"HTTP {status}" if status else error.strerror or type(error).__name__
-            return f"the download failed ({cause})"
-        except ValueError:
-            return "the download did not have the published SHA-256"
+
+def _download(archive: Archive) -> str | None:
+    """Fetch an archive whole and with the right hash, or return why not."""
+    try:
+        archive.path.parent.mkdir(parents=True, exist_ok=True)
+        with filelock.FileLock(archive.path.parent.with_suffix(".lock")):  # two notebooks may ask at once
+            if archive.registry and not archive.path.is_file():
+                _pack(archive)
+            elif not archive.registry:
+                fetch(archive.url, archive.sha256, archive.path)
+    except OSError as error:  # which every error of `requests` is
+        status = getattr(getattr(error, "response", None), "status_code", None)
+        return (
+            f"the download failed ({f'HTTP {status}' if status else error.strerror or type(error).__name__})"
+        )
+    except WrongHash:
+        return "the download did not have the published SHA-256"
     return None
 
 
-def _pack(archive: Archive, folder: Path, downloader: Any) -> None:
+def _pack(archive: Archive) -> None:
     """Fetch the files that are still missing, and pack them all under their paths."""
-    import pooch
-
-    files = pooch.create(folder / f"{archive.file}.files", archive.url)
-    files.load_registry(bundled("data") / "sources" / archive.registry)
-    with atomic(folder / archive.file) as scratch, ZipFile(scratch, "w", ZIP_DEFLATED) as packed:
-        for member in files.registry_files:
-            packed.write(files.fetch(member, downloader=downloader), member)
-    shutil.rmtree(files.abspath)
+    folder = archive.path.with_name(f"{archive.file}.files")
+    members = archive.members()
+    with atomic(archive.path) as scratch, ZipFile(scratch, "w", ZIP_DEFLATED) as packed:
+        for member in progress(members, archive.file, len(members)):
+            fetch(archive.url + quote(member), members[member], folder / member)
+            packed.write(folder / member, member)
+    shutil.rmtree(folder)

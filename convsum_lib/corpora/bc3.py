@@ -29,10 +29,12 @@ def read_bc3(path: Path) -> pd.DataFrame:
         annotations = _annotations(archive)
         threads = read_xml(archive, "corpus.xml").findall("thread")
     table = pd.DataFrame([row for thread in threads for row in _sentences(thread, annotations)])
-    check_counts({"threads": len(threads)}, {"threads": COUNTS["threads"]})
+    check_counts(path, {"threads": len(threads)}, {"threads": COUNTS["threads"]})
     picks = table[ANNOTATORS].sum(axis="columns")
     found = [len(threads), table.groupby(["conversation", "turn"]).ngroups, len(table)]
-    check_counts(dict(zip(COUNTS, found + [(picks >= n).sum() for n in (1, 2, 3)], strict=True)), COUNTS)
+    check_counts(
+        path, dict(zip(COUNTS, found + [(picks >= n).sum() for n in (1, 2, 3)], strict=True)), COUNTS
+    )
     return table.assign(
         quoted=table["text"].str.startswith(">"),
         label=(picks >= 2).astype("int8"),

@@ -24,7 +24,7 @@ def read_calls(path: Path) -> pd.DataFrame:
     """Every call, read as a user's captions are. Its ``group`` is its series."""
     with ZipFile(path) as archive, TemporaryDirectory() as folder:
         members = _members(archive, "transcript_corrected.vtt")
-        check_counts({"calls": len(members)}, COUNTS)
+        check_counts(path, {"calls": len(members)}, COUNTS)
         calls = [
             read(archive.extract(member, folder)).assign(conversation=name, group=name.partition("/")[0])
             for name, member in members.items()

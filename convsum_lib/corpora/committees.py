@@ -16,7 +16,9 @@ def read_committees(path: Path) -> pd.DataFrame:
     """A sentence is positive if people chose it as evidence for the answer to any query."""
     meetings = _meetings(path)
     table = pd.concat([_sentences(meeting).assign(conversation=name) for name, meeting in meetings.items()])
-    check_counts(dict(zip(COUNTS, [len(meetings), len(table), table["label"].sum()], strict=True)), COUNTS)
+    check_counts(
+        path, dict(zip(COUNTS, [len(meetings), len(table), table["label"].sum()], strict=True)), COUNTS
+    )
     return table.assign(votes=table["label"] * 1.0, group=table["conversation"]).reset_index(drop=True)
 
 

@@ -21,7 +21,7 @@ def read_enron(path: Path) -> pd.DataFrame:
             name = PurePosixPath(member.name)
             if name.match("enron_with_categories/*/*.txt") and (file := archive.extractfile(member)):
                 messages[f"{name.parent.name}/{name.stem}"] = file.read()
-    check_counts({"messages": len(messages)}, COUNTS)
+    check_counts(path, {"messages": len(messages)}, COUNTS)
     threads = [
         split_message(messages[name], name).head(MOST_SENTENCES).assign(conversation=name, group=name)
         for name in sorted(messages)

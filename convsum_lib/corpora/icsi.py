@@ -45,13 +45,13 @@ def read_icsi(path: Path) -> pd.DataFrame:
             "segments": members_by_meeting(archive, "ICSIplus/Segments", ".segs.xml"),
             "prosody": members_by_meeting(archive, f"{_EXTRA}/AutomaticProsody", ".prosody.xml"),
         }
-        check_counts({"meetings": len(layers["acts"])}, {"meetings": COUNTS["meetings"]})
+        check_counts(path, {"meetings": len(layers["acts"])}, {"meetings": COUNTS["meetings"]})
         table = pd.concat(
             _meeting(archive, name, {kind: files.get(name, []) for kind, files in layers.items()})
             for name in layers["acts"]
         )
     galley = table.dropna(subset="topic")["conversation"].nunique()
-    check_counts(summary_counts(table) | {"meetings with Galley's topics": galley}, COUNTS)
+    check_counts(path, summary_counts(table) | {"meetings with Galley's topics": galley}, COUNTS)
     table = spoken(table, label="extracted")
     table["corpus_topic"] = table.groupby("conversation")["corpus_topic"].transform(unbroken)
     return table.assign(group=table["conversation"])

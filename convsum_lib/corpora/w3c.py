@@ -43,7 +43,7 @@ def _lines(path: Path, side: str) -> dict[str, str]:
             for number, line in enumerate(archive.read(f"vanilla/{file.format(side)}").decode().split("\n"))
             if line
         }
-    check_counts({"threads": len(lines)}, COUNTS)
+    check_counts(path, {"threads": len(lines)}, COUNTS)
     return {name: line for name, line in lines.items() if name not in IN_BC3}
 
 

@@ -1,7 +1,7 @@
 """What a notebook calls to check its parameters, reach its data, and show and keep its results."""
 
 import os
-from collections.abc import Iterator, MutableMapping
+from collections.abc import Iterator, MutableMapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
@@ -11,15 +11,17 @@ from IPython.display import Markdown, display
 from matplotlib import pyplot as plt
 from threadpoolctl import threadpool_limits
 
-from convsum_lib import corpora
+from convsum_lib import corpora, parallel
+from convsum_lib.corpora.archives import PAPERS
 from convsum_lib.display import pictures
 from convsum_lib.display.controls import live
+from convsum_lib.display.progress import progress_bar
 from convsum_lib.display.style import use_style
 from convsum_lib.errors import InputError
 from convsum_lib.files import bundled, expand_home, private_folder
 from convsum_lib.study import exercises, kernel, parameters
 from convsum_lib.study.folder import LOCK_HELD, RunFolder, folder_name, read_tables
-from convsum_lib.study.origins import Origins
+from convsum_lib.study.origins import Origins, beyond_the_papers
 from convsum_lib.study.parameters import PLACES
 
 __all__ = ["Lesson", "check", "live", "say"]
@@ -53,7 +55,8 @@ class Lesson:
     """One run of one notebook: ``Lesson("03_supervised_adaptation", globals())``.
 
     It refuses a misspelt parameter, gives each the type of its default, sets the style of figures and opens
-    the run's folder.
+    the run's folder. ``needs`` spells out the corpora that it reads besides the papers' four, such as
+    ``needs=["calls"]``, so that they are fetched before it starts.
 
     Attributes
     ----------
@@ -67,11 +70,13 @@ class Lesson:
         Whether ``results`` gave the published tables, and not this run's.
     """
 
-    def __init__(self, name: str, namespace: MutableMapping[str, Any]) -> None:
+    def __init__(self, name: str, namespace: MutableMapping[str, Any], *, needs: Sequence[str] = ()) -> None:
         values, changed, unused = kernel.given(name, namespace)
         namespace.update(values)
         self.name, self.quick = name, values.get("preset") == "quick"
-        self.collection = corpora.resolve(values.get("corpora", "auto"))
+        parallel.Bar = progress_bar
+        needs = beyond_the_papers([*needs, *values.values()])
+        self.collection = corpora.resolve(values.get("corpora", "auto"), [*PAPERS, *needs])
         self.shows_published = False
 
         alone = f"notebooks-{folder_name(self.collection, changed)}"
@@ -84,7 +89,8 @@ class Lesson:
                 "changed": changed,
             }
             origins = Origins(self._run, self.collection)
-            entry |= origins.of(changed)
+            entry["needs"] = needs
+            entry |= origins.of(entry)
             with self._run.locked():
                 self._run.begin({name: entry}, self.collection, origins.current)
                 self._run.record(name, entry)

@@ -1,12 +1,13 @@
 """Whether a notebook's earlier results still hold, and where such results can be found."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from convsum_lib import corpora
+from convsum_lib.corpora.archives import ARCHIVES, PAPERS
 from convsum_lib.files import bundled, cache_folder, write_text
 from convsum_lib.study import sources
 from convsum_lib.study.folder import Entry, RunFolder
@@ -18,14 +19,25 @@ class Origins:
     """The code and data of a run, as they are when it starts."""
 
     def __init__(self, run: RunFolder, collection: str) -> None:
-        self.run, self.library = run, sources.Library()
+        self.run, self.library, self._collection = run, sources.Library(), collection
+        self._packages = sources.environment()
         self.corpus_digests = corpora.digests(collection)
-        self._shared = {"corpora": sources.digest(self.corpus_digests), "packages": sources.environment()}
 
-    def of(self, changed: Mapping[str, Any], modules: list[str] | None = None) -> dict[str, Any]:
-        """The part of a notebook's entry that says what it was made from; without modules, from all."""
-        digests = {"library": self.library.digest(modules), "own_files": sources.own_files(changed)}
-        return {"digests": self._shared | digests, "modules": modules}
+    def of(self, entry: Entry, modules: list[str] | None = None) -> dict[str, Any]:
+        """What a notebook with this entry is made from, given the modules that it used; by default, all."""
+        extra = entry.get("needs", []) if self._collection == "published" else []
+        for name in extra:
+            if name not in self.corpus_digests and ARCHIVES[name].path.is_file():
+                self.corpus_digests |= corpora.digests(self._collection, [name])
+        digests = {
+            "corpora": sources.digest(
+                [self.corpus_digests.get(name) for name in ("sample", *PAPERS, *extra)]
+            ),
+            "packages": self._packages,
+            "library": self.library.digest(modules),
+            "own_files": sources.own_files(entry["changed"]),
+        }
+        return {"digests": digests, "modules": modules}
 
     def tables(self, notebooks: Iterable[str]) -> str:
         """A digest of what ``Lesson.results`` can give after these notebooks."""
@@ -36,7 +48,7 @@ class Origins:
 
     def unchanged(self, entry: Entry) -> bool:
         """Whether the code and data that an entry was made from are those of now."""
-        return self.of(entry["changed"], entry["modules"])["digests"] == entry["digests"]
+        return self.of(entry, entry["modules"])["digests"] == entry["digests"]
 
     def current(self, notebook: str, entry: Entry) -> bool:
         """Whether they are, and the notebook's rows in the run's folder are all as it saved them."""
@@ -60,6 +72,11 @@ class Origins:
         places = [str(self.run.path), *(place for place in _places(key) if place != str(self.run.path))]
         with suppress(OSError):  # a read-only cache
             write_text(_note(key), json.dumps(places[:_PLACES_KEPT]))
+
+
+def beyond_the_papers(named: Iterable[Any]) -> list[str]:
+    """Those of these values that name a corpus which not every run needs."""
+    return sorted({name for name in named if name in corpora.NAMES and name not in PAPERS})
 
 
 def _note(key: str) -> Path:

@@ -1,5 +1,6 @@
 """A run, checked before it starts: which notebooks, with which values."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,6 +10,7 @@ from nbformat import NotebookNode
 
 from convsum_lib.errors import InputError
 from convsum_lib.study import notebooks, parameters, sources
+from convsum_lib.study.origins import beyond_the_papers
 from convsum_lib.study.parameters import PLACES, Parameter
 
 
@@ -35,7 +37,13 @@ class Step:
     def entry(self) -> dict[str, Any]:
         """What the manifest says of it from the start."""
         values = {name: value for name, value in self.values.items() if name not in PLACES}
-        return {"parameters": values, "changed": self.changed}
+        return {"parameters": values, "changed": self.changed, "needs": self.needs}
+
+    @property
+    def needs(self) -> list[str]:
+        """The corpora beyond the papers' that its parameters, or its ``Lesson``'s ``needs``, name."""
+        listed = re.search(r"\bneeds=[\[(]([^\])]*)", notebooks.set_up(self.notebook))
+        return beyond_the_papers([*re.findall(r"\w+", listed[1] if listed else ""), *self.values.values()])
 
     def key(self) -> str | None:
         """A digest of its cells and values; None if it may read what no digest covers.

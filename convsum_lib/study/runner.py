@@ -14,7 +14,8 @@ import nbformat
 from tqdm import tqdm
 
 from convsum_lib import corpora
-from convsum_lib.errors import NotebookError
+from convsum_lib.corpora.archives import PAPERS
+from convsum_lib.errors import InputError, NotebookError
 from convsum_lib.files import expand_home, private_folder
 from convsum_lib.parallel import connect
 from convsum_lib.study import sources
@@ -37,13 +38,25 @@ def run_study(
     steps, places = plan(notebooks, values or {})
     with connect(places["scheduler"]):
         pass  # an unreachable scheduler is refused now, not minutes into the run
-    collection = corpora.resolve(places["corpora"])
+    needs = [name for step in steps for name in step.needs if notebooks]
+    collection = corpora.resolve(places["corpora"], [*PAPERS, *needs])
+    steps = [step for step in steps if collection == "sample" or _has_its_corpora(step)]
     changed = {name: value for step in steps for name, value in step.changed.items()}
     out = places["out"] or private_folder(Path("runs")) / folder_name(collection, changed)
     folder = RunFolder(expand_home(out))
     with folder.locked():
         _Run(folder, steps, places | {"corpora": collection, "out": str(folder.path)}, again).complete()
     return folder.path
+
+
+def _has_its_corpora(step: Step) -> bool:
+    """A corpus that only one lesson needs does not hold up the rest of the course."""
+    try:
+        corpora.resolve("published", step.needs)
+    except InputError as error:
+        print(f"{step.name} is left out: {error}", file=sys.stderr)
+        return False
+    return True
 
 
 class _Run:
@@ -72,7 +85,7 @@ class _Run:
                 self._take([step])
         self._drop_outdated_readers()
         write_report(folder)
-        folder.update(finished=True)
+        folder.update(corpus_digests=origins.corpus_digests, finished=True)
 
     def _read(self, step: Step) -> dict[str, Any]:
         """The part of an entry that says which tables a notebook could read."""
@@ -103,7 +116,11 @@ class _Run:
                 so_far = NotebookError(f"{error}. Its output so far is in {self.folder.path / output}")
                 errors.append(so_far if isinstance(error, NotebookError) else error)
                 continue
-            entry = step.entry | read[step.name] | self.origins.of({}, self.origins.library.used(imported))
+            entry = (
+                step.entry
+                | read[step.name]
+                | self.origins.of(step.entry, self.origins.library.used(imported))
+            )
             entry["digests"]["own_files"] = own_files[step.name]
             if sources.Library().digest(entry["modules"]) != entry["digests"]["library"]:
                 entry["digests"]["library"] = "edited during the run"

@@ -37,7 +37,9 @@ def finished_run(path, names=("old",)):
         for name in names:
             run.save_table(name, "scores", pd.DataFrame({"by": [name]}))
             run.files.write(f"figures/{name}-line.png", b"a figure")
-            run.record(name, entry() | origins.of({}) | {"finished": True, "rows": run.rows_digest([name])})
+            run.record(
+                name, entry() | origins.of(entry()) | {"finished": True, "rows": run.rows_digest([name])}
+            )
         run.join()
         run.files.write("report.html", b"old report")
         run.update(finished=True)
