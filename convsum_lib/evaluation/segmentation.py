@@ -1,6 +1,10 @@
 """How far one division of a meeting into topics is from another. Lower is better, and 0 is a match."""
 
+from collections.abc import Callable
+
 import numpy as np
+import pandas as pd
+from nltk.metrics import segmentation
 from numpy.typing import ArrayLike
 
 from convsum_lib.conversations import run_ids
@@ -19,36 +23,38 @@ def window_size(reference: ArrayLike) -> int:
     return max(1, round(len(topics) / (2 * (int(topics[-1]) + 1))))
 
 
-def window_counts(topics: ArrayLike, k: int) -> np.ndarray:
-    """For each pair of utterances ``k`` apart, how many boundaries lie between them."""
-    numbers = run_ids(np.asarray(topics))
-    return numbers[k:] - numbers[:-k]
-
-
 def pk(reference: ArrayLike, guess: ArrayLike) -> float:
     """The share of windows in which only one of the two has a boundary (Beeferman et al. 1999).
 
-    Both give each utterance's topic. The result is NLTK's for the same window, in linear time.
+    Both give each utterance's topic.
 
     >>> pk([0, 0, 0, 0, 1, 1, 1, 1], [0, 0, 0, 0, 0, 1, 1, 1])
     0.3333333333333333
     """
-    theirs, ours = _both_counts(reference, guess)
-    return _share((theirs > 0) != (ours > 0))
+    return _error(segmentation.pk, reference, guess)
 
 
 def windowdiff(reference: ArrayLike, guess: ArrayLike) -> float:
     """The share of windows in which the two count different boundaries (Pevzner and Hearst 2002)."""
-    theirs, ours = _both_counts(reference, guess)
-    return _share(theirs != ours)
+    return _error(segmentation.windowdiff, reference, guess)
 
 
-def _both_counts(reference: ArrayLike, guess: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
+def boundary_errors(meeting: pd.DataFrame) -> dict[str, float]:
+    """A metric for ``evaluate``: the ``selected`` utterances start a topic, and ``topic`` is the truth."""
+    reference, guess = meeting["topic"], meeting["selected"].cumsum()
+    return {
+        "pk": pk(reference, guess),
+        "windowdiff": windowdiff(reference, guess),
+        "segments": guess.nunique(),
+    }
+
+
+def _error(metric: Callable[[str, str, int], float], reference: ArrayLike, guess: ArrayLike) -> float:
+    """NLTK's metrics read a string with a 1 at each gap that is a boundary."""
     if np.shape(reference) != np.shape(guess) or not np.size(reference):
         raise ValueError("both segmentations must cover the same utterances, and at least one")
-    k = window_size(reference)
-    return window_counts(reference, k), window_counts(guess, k)
-
-
-def _share(errors: np.ndarray) -> float:
-    return float(errors.mean()) if len(errors) else 0.0
+    theirs, ours = (
+        "".join(np.where(np.diff(run_ids(np.asarray(side))), "1", "0").tolist())
+        for side in (reference, guess)
+    )
+    return metric(theirs, ours, window_size(reference)) if theirs else 0.0

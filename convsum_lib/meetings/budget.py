@@ -1,4 +1,6 @@
-"""From scores to a summary of each topic segment, and the scores of the baselines."""
+"""From scores to a summary of each topic segment, and the scores of the second paper's baselines."""
+
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -6,23 +8,27 @@ import pandas as pd
 from convsum_lib.features.acoustic import durations, segment_ids, share_before
 
 
-def take_best(meetings: pd.DataFrame, scores: np.ndarray, coverage: float) -> np.ndarray:
-    """Select each segment's best utterances until they fill ``coverage`` of its seconds.
+@dataclass(frozen=True)
+class DurationBudget:
+    """A ``selection`` for ``evaluate``: each segment's best utterances, to ``coverage`` of its seconds.
 
     The utterance that crosses the budget is kept, and of equal scores the earlier wins.
+
+    >>> meeting = pd.DataFrame({"conversation": "a", "topic": 0, "start": [0, 1, 4], "end": [1, 4, 10]})
+    >>> DurationBudget(0.2)(meeting.assign(score=initial(meeting))).tolist()
+    [True, True, False]
     """
-    order = np.argsort(-scores, kind="stable")
-    selected = np.empty(len(order), dtype=bool)
-    used = share_before(durations(meetings)[order], segment_ids(meetings)[order])
-    selected[order] = used < coverage * (1 - 1e-9)  # a budget filled exactly is full, whatever the rounding
-    return selected
+
+    coverage: float = 0.1
+
+    def __call__(self, scored: pd.DataFrame) -> np.ndarray:
+        order = np.argsort(-scored["score"].to_numpy(), kind="stable")
+        selected = np.empty(len(order), dtype=bool)
+        used = share_before(durations(scored)[order], segment_ids(scored)[order])
+        selected[order] = used < self.coverage * (1 - 1e-9)  # filled exactly is full, whatever the rounding
+        return selected
 
 
-def baseline_scores(meetings: pd.DataFrame, seed: int = 0) -> dict[str, np.ndarray]:
-    """Scores that need no training: by chance, earliest in the segment, and longest in seconds."""
-    seconds = durations(meetings)
-    return {
-        "random": np.random.default_rng(seed).random(len(meetings)),
-        "initial": 1 - share_before(seconds, segment_ids(meetings)),
-        "longest": seconds,
-    }
+def initial(meetings: pd.DataFrame) -> np.ndarray:
+    """Scores that put each segment's earliest utterances first. The other baseline is ``durations``."""
+    return 1 - share_before(durations(meetings), segment_ids(meetings))

@@ -73,14 +73,21 @@ class SummaryHmm:
         Durations are rounded up to ``1 / steps`` of the segment, so ``high`` is never passed while ``low``
         may be missed by a little. A segment in which no utterance fits gets its most probable one.
         """
-        seconds, selected = durations(meetings), np.zeros(len(meetings), dtype=bool)
         least, most = max(1, math.ceil(low * steps - _TINY)), math.floor(high * steps + _TINY)
+        costs, selected = _costs(meetings, steps), np.zeros(len(meetings), dtype=bool)
         for rows, chain in self._chains(meetings):
-            costs = np.ceil(seconds[chain] / seconds[rows].sum() * steps - _TINY).astype(int)
-            selected[chain] = constrained_viterbi(*self._logs(posteriors[chain]), costs, least, most)
-            if not selected[chain].any():
-                candidates = chain if len(chain) else rows
-                selected[candidates[posteriors[candidates].argmax()]] = True
+            selected[self._best(posteriors, costs, rows, chain, least, most)] = True
+        return selected
+
+    def select_like(
+        self, meetings: pd.DataFrame, posteriors: np.ndarray, rival: np.ndarray, steps: int = 5000
+    ) -> np.ndarray:
+        """Each segment's most likely summary among those as long as the ``rival`` selection, within 1%."""
+        costs, selected = _costs(meetings, steps), np.zeros(len(meetings), dtype=bool)
+        for rows, chain in self._chains(meetings):
+            length = costs[rows] @ rival[rows]
+            least, most = length - length // 100, length + length // 100
+            selected[self._best(posteriors, costs, rows, chain, least, most)] = True
         return selected
 
     def most_likely(self, meetings: pd.DataFrame, posteriors: np.ndarray) -> np.ndarray:
@@ -97,6 +104,20 @@ class SummaryHmm:
             chances[chain] = marginals(*self._logs(posteriors[chain]))
         return chances
 
+    def _best(
+        self,
+        posteriors: np.ndarray,
+        costs: np.ndarray,
+        rows: np.ndarray,
+        chain: np.ndarray,
+        least: int,
+        most: int,
+    ) -> np.ndarray:
+        """The rows of one segment's best path, or else its most probable row."""
+        path = constrained_viterbi(*self._logs(posteriors[chain]), costs[chain], least, most)
+        candidates = chain if len(chain) else rows
+        return chain[path] if path.any() else candidates[posteriors[candidates].argmax()]
+
     def _chains(self, meetings: pd.DataFrame) -> Iterator[tuple[np.ndarray, np.ndarray]]:
         """The rows of each segment, and those of them that are in its chain."""
         kept = long_enough(durations(meetings), self.min_seconds)
@@ -106,6 +127,12 @@ class SummaryHmm:
     def _logs(self, posteriors: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         moves = _both_logs(np.array([self.enter, self.stay]))
         return _both_logs(self.first), moves, _both_logs(posteriors) - _both_logs(self.prior)
+
+
+def _costs(meetings: pd.DataFrame, steps: int) -> np.ndarray:
+    """Each utterance's share of its segment's seconds, rounded up to whole ``steps``."""
+    seconds, segments = durations(meetings), segment_ids(meetings)
+    return np.ceil(seconds / np.bincount(segments, seconds)[segments] * steps - _TINY).astype(int)
 
 
 def _both_logs(chance: float | np.ndarray) -> np.ndarray:

@@ -19,19 +19,27 @@ def gap_features(meeting: pd.DataFrame, tokens: Tokens, cues: np.ndarray) -> Col
 
     Distances are in words, which unlike utterances mean the same in every kind of transcript.
     """
+    return talk_features(meeting, tokens, cues) | text_features(tokens, cues)
+
+
+def text_features(tokens: Tokens, cues: np.ndarray) -> Columns:
+    """Those that need only the words."""
     gaps = _Gaps(tokens.lengths)
-    families = {
-        "cohesion": _cohesion(tokens, gaps),
-        "speakers": _speakers(meeting, gaps, cues),
-        "times": _times(meeting, gaps),
-        "cues": _cues(cues, gaps),
-        "layout": _layout(gaps),
-    }
+    return _named(cohesion=_cohesion(tokens, gaps), cues=_cues(cues, gaps), layout=_layout(gaps))
+
+
+def talk_features(meeting: pd.DataFrame, tokens: Tokens, cues: np.ndarray) -> Columns:
+    """Those that need speakers or times."""
+    gaps = _Gaps(tokens.lengths)
+    return _named(speakers=_speakers(meeting, gaps, cues), times=_times(meeting, gaps))
+
+
+def _named(**families: Columns) -> Columns:
     return {f"{family}: {name}": columns[name] for family, columns in families.items() for name in columns}
 
 
 def content_words(tokens: Tokens) -> Occurrences:
-    """The content words that recur, cut to five letters as a stem; the more frequent weigh less."""
+    """The content words that recur, cut to five letters as in the shipped model; frequent ones weigh less."""
     places = np.flatnonzero(tokens.is_content[tokens.ids])
     stems = np.array([word.removesuffix("s")[:5] for word in tokens.vocabulary], dtype=object)
     items = pd.factorize(stems)[0][tokens.ids[places]]

@@ -9,18 +9,20 @@ from scipy.sparse import csr_array
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
 from sklearn.neural_network import MLPClassifier
+from sklearn.preprocessing import StandardScaler
+from sklearn.utils import gen_batches
 
 from convsum_lib.cache import cached
 from convsum_lib.conversations import run_ids
 from convsum_lib.evaluation.folds import folds
 from convsum_lib.evaluation.segmentation import pk
 from convsum_lib.meetings.topic_cues import BUCKETS, CUES, cue_entries, cue_scores
-from convsum_lib.meetings.topic_features import gap_features
+from convsum_lib.meetings.topic_features import Columns, talk_features, text_features
 from convsum_lib.meetings.topics import KIND, numbered, peaks, smooth, standardize
 from convsum_lib.model_file import Model
 from convsum_lib.onnx_graph import to_graph
 from convsum_lib.parallel import progress
-from convsum_lib.text import tokenize
+from convsum_lib.text import Tokens, tokenize
 
 _THRESHOLDS = np.arange(0.2, 0.81, 0.05).round(2)
 _FOLDS = 4
@@ -56,8 +58,10 @@ def train_segmenter(meetings: pd.DataFrame, seed: int = 0) -> Model:
     splits = folds(meetings, _FOLDS, seed)
     cues = _fit_cues(meetings, [train for train, _ in splits], seed)
     names, features, gaps = _examples(meetings, [test for _, test in splits], cues)
-    mean = np.array([np.nanmean(column) for column in features.T])
-    scale = np.array([np.nanstd(column) + 1e-6 for column in features.T], dtype=np.float32)
+    scaler = StandardScaler()
+    for batch in gen_batches(len(features), 50_000):  # all at once, it would copy them in double precision
+        scaler.partial_fit(features[batch])
+    mean, scale = scaler.mean_.astype(np.float32), scaler.scale_.astype(np.float32)
     inputs, near = standardize(features, mean, scale), _after_boundary(gaps, _NEAR)
     random, graphs, scores = np.random.default_rng(seed), {}, np.zeros(len(gaps))
     for fold in progress(range(len(splits)), "topic segmenter"):
@@ -68,9 +72,9 @@ def train_segmenter(meetings: pd.DataFrame, seed: int = 0) -> Model:
             network.fit(inputs[train], near[train])
         graphs[f"network{fold}"] = to_graph(network, inputs[train])
         scores[held_out] = graphs[f"network{fold}"].predict(inputs[held_out])
-    errors = _pk_by_threshold(gaps.assign(score=scores))
-    settings = {"threshold": float(errors["complete"].idxmin()), "held_out_pk": errors.to_dict("list")}
-    settings["thresholds"] = _THRESHOLDS.tolist()
+    errors = _pk_by_threshold(gaps.assign(score=scores)[gaps["form"] == 0])
+    settings = {"threshold": float(_THRESHOLDS[errors.argmin()]), "thresholds": _THRESHOLDS.tolist()}
+    settings["held_out_pk"] = {"complete": errors.tolist()}
     arrays = {"cues": cues.mean(axis=0).astype(np.float16), "mean": mean, "scale": scale}
     return Model(KIND, names, settings, arrays, graphs)
 
@@ -100,9 +104,7 @@ def _fit_cues(meetings: pd.DataFrame, training_rows: list[np.ndarray], seed: int
     for cue, steps in enumerate(CUES.values()):
         target = _after_boundary(meetings, steps)
         for fold, train in enumerate(training_rows):
-            model = LogisticRegression(
-                C=2, solver="liblinear", tol=1e-3, intercept_scaling=10, random_state=seed
-            )
+            model = LogisticRegression(C=2, solver="liblinear", dual=True, tol=0.1, random_state=seed)
             weights[fold, cue, common] = model.fit(phrases[train], target[train]).coef_[0]
     return weights
 
@@ -115,23 +117,26 @@ def _examples(
     gaps: list[pd.DataFrame] = []
     for fold, rows in enumerate(held_out_rows):
         for _, original in meetings.iloc[rows].groupby("conversation", sort=False):
+            read: dict[bool, tuple[Tokens, np.ndarray, Columns]] = {}
             for form, degrade in enumerate(FORMS.values()):
                 meeting = degrade(original)
-                tokens = tokenize(meeting["text"])
-                columns = gap_features(meeting, tokens, cue_scores(tokens, cues[fold]))
+                if (reworded := degrade is _as_captions) not in read:  # the other forms share their words
+                    tokens = tokenize(meeting["text"])
+                    scores = cue_scores(tokens, cues[fold])
+                    read[reworded] = tokens, scores, text_features(tokens, scores)
+                tokens, scores, from_text = read[reworded]
+                columns = talk_features(meeting, tokens, scores) | from_text
                 blocks.append(np.array(list(columns.values()), dtype=np.float32).T)
                 known = {"conversation": len(gaps), "form": form, "fold": fold, "words": tokens.lengths}
                 gaps.append(meeting[["topic"]].assign(**known))
     return list(columns), np.concatenate(blocks), pd.concat(gaps, ignore_index=True)
 
 
-def _pk_by_threshold(gaps: pd.DataFrame) -> pd.DataFrame:
-    """The mean Pk, with a row per threshold and a column per form."""
-    errors: dict[str, list[list[float]]] = {form: [] for form in FORMS}
+def _pk_by_threshold(gaps: pd.DataFrame) -> np.ndarray:
+    """The mean Pk at each threshold."""
+    errors = []
     for _, meeting in gaps.groupby("conversation"):
         scores, words = smooth(meeting["score"].to_numpy()), meeting["words"].to_numpy()
         guesses = [numbered(peaks(scores, words, threshold), len(words)) for threshold in _THRESHOLDS]
-        errors[list(FORMS)[meeting["form"].iloc[0]]].append(
-            [pk(meeting["topic"], guess) for guess in guesses]
-        )
-    return pd.DataFrame({form: np.mean(rows, axis=0) for form, rows in errors.items()}, _THRESHOLDS).round(4)
+        errors.append([pk(meeting["topic"], guess) for guess in guesses])
+    return np.mean(errors, axis=0).round(4)
