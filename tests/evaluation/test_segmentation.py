@@ -2,19 +2,17 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from nltk.metrics import segmentation as nltk_metrics
 
 from convsum_lib.evaluation.segmentation import pk, window_size, windowdiff
 
 
 @given(st.lists(st.tuples(st.integers(0, 7), st.integers(0, 7)), min_size=1, max_size=80))
-def test_both_metrics_equal_nltk(draws):
-    gaps = np.array(draws).T == 0
-    reference, guess = (np.r_[0, np.cumsum(side)] for side in gaps)
-    strings = ["".join(map(str, side.astype(int))) for side in gaps]
+def test_both_metrics_count_boundaries_between_utterances_k_apart(draws):
+    reference, guess = (np.r_[0, np.cumsum(side)] for side in np.array(draws).T == 0)
     k = window_size(reference)
-    assert pk(reference, guess) == pytest.approx(nltk_metrics.pk(*strings, k))
-    assert windowdiff(reference, guess) == pytest.approx(nltk_metrics.windowdiff(*strings, k))
+    theirs, ours = reference[k:] - reference[:-k], guess[k:] - guess[:-k]
+    assert pk(reference, guess) == pytest.approx(np.mean((theirs > 0) != (ours > 0)))
+    assert windowdiff(reference, guess) == pytest.approx(np.mean(theirs != ours))
 
 
 def test_only_windowdiff_sees_a_doubled_boundary():

@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from convsum_lib.meetings.budget import baseline_scores, take_best
+from convsum_lib.features.acoustic import durations
+from convsum_lib.meetings.budget import DurationBudget, initial
 from convsum_lib.meetings.hmm import SummaryHmm, transition_counts
 
 HMM = SummaryHmm(prior=0.1, first=0.1, enter=0.05, stay=0.45)
@@ -23,11 +24,11 @@ def picked(selected):
 
 def test_the_budget_is_per_segment_and_keeps_the_utterance_that_crosses_it():
     table = meeting([1, 3, 4, 2, 5, 5], topic=[0, 0, 0, 0, 1, 1])
-    scores = baseline_scores(table)
-    assert picked(take_best(table, scores["initial"], 0.2)) == [0, 1, 4]
-    assert picked(take_best(table, scores["initial"], 0.1)) == [0, 4]  # filled exactly
-    assert picked(take_best(table, scores["longest"], 0.5)) == [1, 2, 4]
-    assert take_best(table, scores["random"], 1).all()
+    first, longest = table.assign(score=initial), table.assign(score=durations)
+    assert picked(DurationBudget(0.2)(first)) == [0, 1, 4]
+    assert picked(DurationBudget(0.1)(first)) == [0, 4]  # filled exactly
+    assert picked(DurationBudget(0.5)(longest)) == [1, 2, 4]
+    assert DurationBudget(1)(longest).all()
 
 
 def test_transitions_cross_neither_a_boundary_nor_an_unknown_label():
@@ -69,3 +70,18 @@ def test_the_summary_is_never_empty_and_keeps_the_limit_if_anything_can(utteranc
     assert selected.any()
     if seconds.min() < 0.199 * seconds.sum():
         assert seconds[selected].sum() <= 0.2 * seconds.sum() + 1e-6
+
+
+@given(st.lists(st.tuples(st.floats(0.3, 9), st.floats(0, 1)), min_size=1, max_size=40), st.floats(0.01, 1))
+def test_held_to_a_rival_s_length_the_summary_is_as_long(utterances, share):
+    seconds, posteriors = np.transpose(utterances)
+    table = meeting(seconds).assign(score=posteriors)
+    rival = DurationBudget(share)(table)
+    assert seconds @ HMM.select_like(table, posteriors, rival) == pytest.approx(seconds @ rival, rel=0.04)
+
+
+def test_at_equal_length_the_hmm_prefers_a_run():
+    table, posteriors = meeting([1] * 20), np.full(20, 0.02)
+    posteriors[[5, 6, 12]] = 0.4, 0.25, 0.3
+    rival = DurationBudget(0.1)(table.assign(score=posteriors))
+    assert (picked(rival), picked(HMM.select_like(table, posteriors, rival))) == ([5, 12], [5, 6])

@@ -2,12 +2,10 @@ import numpy as np
 import pytest
 from scipy.special import expit
 from scipy.stats import spearmanr
-from sklearn.svm import LinearSVC
 from sklearn.utils.estimator_checks import check_estimator
 
 from convsum_lib.errors import InputError
 from convsum_lib.evaluation.ranking import auroc
-from convsum_lib.meetings.hinge import HingeScore
 from convsum_lib.meetings.ranker import SvmRanker
 
 
@@ -32,13 +30,10 @@ def test_the_approximation_ranks_as_libsvm_does_and_both_are_calibrated():
     assert [ours.mean(), exact.mean()] == pytest.approx([y.mean()] * 2, abs=0.03)
 
 
-@pytest.mark.parametrize("class_weight", [None, "balanced"])
-def test_the_primal_solver_finds_liblinear_s_weights(class_weight):
-    X, y = ring(0, 500)
-    X = X**2 - 1
-    theirs = LinearSVC(loss="hinge", class_weight=class_weight, max_iter=100_000, random_state=0).fit(X, y)
-    expected = [*theirs.coef_[0], *theirs.intercept_]
-    assert HingeScore(class_weight).fit(X, y).weights_ == pytest.approx(expected, abs=0.05)
+def test_a_draw_of_the_common_class_leaves_the_posteriors_calibrated():
+    X, y = ring(1, 5000)
+    posteriors = SvmRanker(n_components=30).fit(*ring(0, 30_000)).predict_proba(X)[:, 1]
+    assert posteriors.mean() == pytest.approx(y.mean(), abs=0.015)
 
 
 def test_one_positive_is_refused():

@@ -6,10 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from convsum_lib import corpora
+from convsum_lib import evaluate
 from convsum_lib.errors import InputError
-from convsum_lib.evaluation.segmentation import pk
-from convsum_lib.experiments.topics import score_boundaries
+from convsum_lib.evaluation.segmentation import boundary_errors, pk
+from convsum_lib.meetings.segmenter import Segmenter
 from convsum_lib.meetings.cohesion import Occurrences
 from convsum_lib.meetings.topic_data import topic_meetings
 from convsum_lib.meetings.topic_features import gap_features
@@ -159,10 +159,22 @@ def test_the_shipped_segmenter_on_meetings_that_it_has_not_seen():
     train, test = topic_meetings("published")
     assert test.groupby("corpus")["conversation"].nunique().to_dict() == {"ami": 20, "icsi": 25}
     assert not set(train["group"]) & set(test["group"])
-    errors = score_boundaries(test, pd.DataFrame({"convsum": segment(test)})).groupby("corpus")["pk"].mean()
-    assert errors["icsi"] < 0.2 and errors["ami"] < 0.17
+    errors = test.groupby(["corpus", "conversation"]).apply(lambda one: pk(one["topic"], segment(one)))
+    assert errors["icsi"].mean() < 0.2 and errors["ami"].mean() < 0.17
 
 
-def test_the_sample_is_all_for_testing():
+def test_the_sample_is_all_for_testing_and_has_boundaries_to_find():
     train, test = topic_meetings("sample")
-    assert train.empty and set(test["conversation"]) == set(corpora.load("icsi", "sample")["conversation"])
+    assert train.empty
+    for _, meeting in test.groupby("conversation"):
+        assert pk(meeting["topic"], segment(meeting)) < pk(meeting["topic"], np.zeros(len(meeting)))
+
+
+def test_the_segmenter_learns_under_evaluate_without_labels_and_keeps_a_given_threshold():
+    meetings = pd.concat([planted(seed) for seed in range(9)], ignore_index=True)
+    systems = {"trained": Segmenter(), "strict": Segmenter(shipped=True, threshold=1.0)}
+    metrics = {"errors": boundary_errors}
+    scores = evaluate(systems, meetings, test=["meeting 8"], hide=["topic"], metrics=metrics, baselines=False)
+    scores = scores.set_index("system")
+    assert scores["pk"]["trained"] < 0.1
+    assert scores["segments"][["trained", "strict"]].tolist() == [4, 1]
