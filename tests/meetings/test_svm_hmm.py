@@ -54,7 +54,9 @@ def test_scrambling_a_meeting_s_labels_changes_none_of_its_predictions():
     scrambled = MEETINGS.copy()
     scrambled.loc[KETTLE, "label"] = np.random.default_rng(0).permutation(MEETINGS.label[KETTLE])
     system = {"": SvmHmm("length+acoustic+pos+lexical", coverage=0.1)}
-    honest, other = (cross_val_predict(system, table).set_index("row").score for table in (MEETINGS, scrambled))
+    honest, other = (
+        cross_val_predict(system, table).set_index("row").score for table in (MEETINGS, scrambled)
+    )
     held_out = MEETINGS.index[KETTLE]
     assert honest.loc[held_out].equals(other.loc[held_out])
     assert not honest.drop(held_out).equals(other.drop(held_out))
@@ -70,7 +72,9 @@ def test_a_training_meeting_s_labels_do_not_reach_its_own_word_score():
 def test_table_3_on_the_sample_keeps_its_budgets_and_beats_chance():
     table = table_3(MEETINGS)
     assert table.coverage["svm"].min() >= 0.1 and table.coverage["svm+hmm"].max() <= 0.2
-    assert table.coverage["svm+hmm-equal"].tolist() == pytest.approx(table.coverage["svm"].tolist(), rel=0.015)
+    assert table.coverage["svm+hmm-equal"].tolist() == pytest.approx(
+        table.coverage["svm"].tolist(), rel=0.015
+    )
     assert table.auroc["svm"].mean() > 0.8 > 0.6 > table.auroc["random"].mean()
 
 
@@ -125,5 +129,9 @@ def test_an_unknown_feature_set_is_refused():
 @pytest.mark.corpora
 def test_icsi_gives_seventeen_meetings_that_the_svm_ranks_well():
     meetings = study_meetings(corpora.load("icsi"))
-    assert (meetings.conversation.nunique(), len(meetings), segment_ids(meetings)[-1] + 1) == (17, 22_595, 103)
+    assert (meetings.conversation.nunique(), len(meetings), segment_ids(meetings)[-1] + 1) == (
+        17,
+        22_595,
+        103,
+    )
     assert table_3(meetings, protocol={"test": ["Bed004", "Bmr005"]}).auroc["svm"].mean() > 0.78

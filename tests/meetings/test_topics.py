@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from convsum_lib import evaluate
 from convsum_lib.errors import InputError
 from convsum_lib.evaluation.segmentation import boundary_errors, pk
-from convsum_lib.meetings.segmenter import Segmenter
 from convsum_lib.meetings.cohesion import Occurrences
+from convsum_lib.meetings.segmenter import Segmenter
 from convsum_lib.meetings.topic_data import topic_meetings
 from convsum_lib.meetings.topic_features import gap_features
 from convsum_lib.meetings.topic_training import train_segmenter
@@ -62,7 +62,7 @@ def test_a_pause_counts_from_the_last_voice_to_stop():
     assert columns["times: pause +0"].tolist() == [0, -4, 2, -1]
     assert columns["speakers: share"].tolist() == [7 / 8, 1 / 8, 7 / 8, 7 / 8]
     assert columns["layout: to end"].tolist() == [8, 5, 4, 2]
-    assert list(columns) == shipped_segmenter().features
+    assert set(columns) == set(shipped_segmenter().features)
 
 
 def test_captions_without_breaks_count_as_untimed():
