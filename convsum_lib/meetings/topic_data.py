@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from convsum_lib import corpora
-from convsum_lib.meetings.topic_training import train_segmenter
+from convsum_lib.meetings.topic_training import storable, train_segmenter
 from convsum_lib.meetings.topics import SHIPPED_SEGMENTER
 from convsum_lib.model_file import save_model
 
@@ -45,5 +45,5 @@ def _end_to_end(number: int) -> pd.DataFrame:
 def rebuild_segmenter(folder: Path) -> Path:
     """Train the shipped segmenter on the published corpora, write it in ``folder`` and return its path."""
     path = folder / SHIPPED_SEGMENTER.name
-    save_model(train_segmenter(topic_meetings("published")[0], seed=0), path)
+    save_model(storable(train_segmenter(topic_meetings("published")[0], seed=0)), path)
     return path

@@ -2,6 +2,8 @@
 
 import warnings
 from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -47,6 +49,25 @@ FORMS: dict[str, Callable[[pd.DataFrame], pd.DataFrame]] = {
 """The forms in which a transcript may arrive. Training sees every meeting in each."""
 
 
+@dataclass(frozen=True)
+class _Network:
+    """A fitted network in the place of its ONNX graph, which only a model file needs."""
+
+    classifier: MLPClassifier
+    examples: np.ndarray
+
+    def predict(self, inputs: np.ndarray) -> np.ndarray:
+        return self.classifier.predict_proba(inputs)[:, 1].astype(float)
+
+
+def storable(trained: Model) -> Model:
+    """What ``train_segmenter`` gave, ready for ``save_model``. This needs the ``train`` extra."""
+    networks: dict[str, Any] = trained.graphs
+    return replace(
+        trained, graphs={name: to_graph(one.classifier, one.examples) for name, one in networks.items()}
+    )
+
+
 @cached
 def train_segmenter(meetings: pd.DataFrame, seed: int = 0) -> Model:
     """Fit cue words, networks and a threshold to contiguous conversations with a ``topic`` on every row.
@@ -63,14 +84,15 @@ def train_segmenter(meetings: pd.DataFrame, seed: int = 0) -> Model:
         scaler.partial_fit(features[batch])
     mean, scale = scaler.mean_.astype(np.float32), scaler.scale_.astype(np.float32)
     inputs, near = standardize(features, mean, scale), _after_boundary(gaps, _NEAR)
-    random, graphs, scores = np.random.default_rng(seed), {}, np.zeros(len(gaps))
+    random, scores = np.random.default_rng(seed), np.zeros(len(gaps))
+    graphs: dict[str, Any] = {}
     for fold in progress(range(len(splits)), "topic segmenter"):
         held_out = gaps["fold"].to_numpy() == fold
         train = ~held_out & (near | (random.random(len(gaps)) < _ORDINARY_KEPT))
         network = MLPClassifier((64,), alpha=0.1, batch_size=256, max_iter=6, random_state=seed + fold)
         with warnings.catch_warnings(category=ConvergenceWarning, action="ignore"):  # few epochs by design
             network.fit(inputs[train], near[train])
-        graphs[f"network{fold}"] = to_graph(network, inputs[train])
+        graphs[f"network{fold}"] = _Network(network, inputs[:200].copy())
         scores[held_out] = graphs[f"network{fold}"].predict(inputs[held_out])
     errors = _pk_by_threshold(gaps.assign(score=scores)[gaps["form"] == 0])
     settings = {"threshold": float(_THRESHOLDS[errors.argmin()]), "thresholds": _THRESHOLDS.tolist()}

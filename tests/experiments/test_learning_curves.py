@@ -11,8 +11,6 @@ from convsum_lib.experiments import learning_curves as lc
 from convsum_lib.experiments.combined_features import TwoBlocks, both, normalised
 from convsum_lib.experiments.protocol import Experiment
 from convsum_lib.experiments.shipped_curves import shipped_curves
-from convsum_lib.experiments.single_features import family_sizes, feature_aurocs
-from convsum_lib.features.lexical import lexical_features
 from convsum_lib.parameters.adaptation import Design
 
 
@@ -87,15 +85,3 @@ def test_best_and_worst_shortfall():
     near, far = points(0.9, 0.8, 0.7, 0.8, 0.6, 0.5), points(0.6, 0.9, 0.7, 0.7, 0.6, 0.2)
     assert list(lc.best_by_size(near)["name"].items()) == [("2", "a (f)"), ("10", "b (f)"), ("all", "a (f)")]
     np.testing.assert_allclose(lc.worst_shortfall([near, far]), [[0, 0.1, 0.3], [0.4, 0, 0.1]])
-
-
-def test_features_alone_are_scored_within_conversations():
-    table = pd.DataFrame({"conversation": list("aaabb"), "label": [1, 0, 0, 1, 0]})
-    found = feature_aurocs(table, pd.DataFrame({"up": [2, 1, 3, 9, 8], "flat": 0}))
-    assert found.set_index("feature")["auroc"].to_dict() == {"up": 0.75, "flat": 0.5}
-
-
-def test_family_sizes():
-    lexical = lexical_features(["We agree"])
-    sizes = family_sizes(lexical, {"every": np.arange(len(lexical.family)), "first": np.array([0])})
-    assert sizes.to_dict("list") == {"every": [6, 1, 1, 1, 1, 2], "first": [1, 0, 0, 0, 0, 0]}

@@ -13,8 +13,9 @@ from convsum_lib.meetings.cohesion import Occurrences
 from convsum_lib.meetings.segmenter import Segmenter
 from convsum_lib.meetings.topic_data import topic_meetings
 from convsum_lib.meetings.topic_features import gap_features
-from convsum_lib.meetings.topic_training import train_segmenter
+from convsum_lib.meetings.topic_training import storable, train_segmenter
 from convsum_lib.meetings.topics import (
+    KIND,
     SHIPPED_SEGMENTER,
     boundary_scores,
     peaks,
@@ -22,6 +23,7 @@ from convsum_lib.meetings.topics import (
     segment,
     shipped_segmenter,
 )
+from convsum_lib.model_file import load_model, save_model
 from convsum_lib.text import tokenize
 
 
@@ -138,12 +140,17 @@ def test_sections_start_where_the_topics_do():
     assert pk(meeting["topic"], sections(meeting)) < 0.1
 
 
-def test_training_learns_planted_topics_and_repeats_itself():
+def test_training_learns_planted_topics_and_repeats_itself_from_a_file(tmp_path):
     meetings = pd.concat([planted(seed) for seed in range(8)])
     model, again = (train_segmenter.__wrapped__(meetings, seed=1) for _ in range(2))
     unseen = planted(99)
     assert pk(unseen["topic"], segment(unseen, model)) < 0.1
-    assert (model.graphs, model.settings) == (again.graphs, again.settings)
+    save_model(storable(again), tmp_path / "topics.model")
+    stored, tokens = load_model(tmp_path / "topics.model", KIND), tokenize(unseen["text"])
+    assert stored.settings == model.settings
+    assert boundary_scores(unseen, tokens, stored) == pytest.approx(
+        boundary_scores(unseen, tokens, model), abs=1e-4
+    )
 
 
 def test_the_shipped_file_is_small_and_holds_no_words():
