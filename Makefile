@@ -14,9 +14,11 @@ test: .venv/all
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
+	$(BIN)/python -m tools.browser
 	$(BIN)/pytest -n auto --dist loadgroup $(ARGS)
 
 test-browser: .venv/all
+	$(BIN)/python -m tools.browser
 	$(BIN)/pytest -m browser $(ARGS)
 
 benchmarks: .venv/all

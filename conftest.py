@@ -7,6 +7,8 @@ from hypothesis import settings
 
 HAVE_ARCHIVES = bool(os.environ.get("CONVSUM_ARCHIVES"))
 
+CHROMIUM_FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-sync"]
+
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=50)
 settings.load_profile("seeded")
 
@@ -20,6 +22,17 @@ def _own_cache(tmp_path_factory):
         if not HAVE_ARCHIVES:  # with this set, nothing is downloaded
             patch.setenv("CONVSUM_ARCHIVES", str(tmp_path_factory.mktemp("no-archives")))
         yield
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """Headless Chromium. Playwright's event loop is in the way of other tests', so it ends with a module."""
+    from playwright.sync_api import sync_playwright
+
+    from tools.browser import on_path
+
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=on_path(), args=CHROMIUM_FLAGS)
 
 
 def pytest_runtest_setup(item):

@@ -1,18 +1,16 @@
 """The whole way from a user's file to an adapted model, as one widget."""
 
-import os
 from pathlib import Path
-from typing import Any
 
 import ipywidgets as widgets
 
 from convsum_lib import summarizer
+from convsum_lib.display import controls
 from convsum_lib.display.labelling.picker import Picker
 from convsum_lib.display.labelling.ticks import TickList
 from convsum_lib.display.transcript import notice, plain
 from convsum_lib.errors import InputError
 from convsum_lib.files import expand_home, private_folder
-from convsum_lib.study.folder import LOCK_HELD
 
 # JupyterLab gives this class to a widget whose kernel has been restarted.
 _WITHOUT_KERNEL = f"""<style>
@@ -50,16 +48,14 @@ class Workbench(widgets.VBox):
             ]
         )
         self.add_class("convsum-workbench")
-        self._still = f"<p><em>{self!r} It starts like this:</em></p>{self.ticks.still()}"
+        self.still = f"<p><em>{self!r} It starts like this:</em></p>{self.ticks.still()}"
 
     def __repr__(self) -> str:
         # A notebook saves this, and the default would spell out what the controls hold.
         return "The labelling widget: open this notebook in JupyterLab to use it."
 
-    def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
-        """The controls, and for a reader without a kernel a still of their first state."""
-        still = {"text/plain": repr(self), "text/html": self._still}
-        return still if LOCK_HELD in os.environ else super()._repr_mimebundle_(**options) | still
+    def _ipython_display_(self) -> None:
+        controls.show(self, self.still, repr(self))
 
     def _adapt(self, button: widgets.Button) -> None:
         if not self.labels.exists():

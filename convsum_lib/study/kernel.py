@@ -35,8 +35,10 @@ def given(lesson: str, namespace: Mapping[str, Any]) -> Given:
     if cell and not injected:  # edited by hand, where a wrong name is no error to Python
         read = _names_read([*history, *saved])
         unused = [name for name in names if name not in {*COMMON, *original, *read}]
+        earlier = parameters.assignments(_parameter_cells(history[: history.index(cell)])[0])
+        expected = {*COMMON, *original, *names, *(earlier.keys() & read)} - set(unused)
         for name in unused:
-            if close := parameters.closest(name, {*COMMON, *original, *names} - set(unused), 0.75):
+            if close := parameters.closest(name, expected, 0.75):
                 raise InputError(f"no cell uses the parameter {name!r}; did you mean {close!r}?")
         for name in original:
             if name not in names and name in {*COMMON, *read}:

@@ -1,9 +1,8 @@
-"""A JupyterLab on this machine's loopback, and a headless Chromium to drive it."""
+"""`convsum lab` on this machine's loopback, and a headless Chromium to drive it."""
 
 import json
 import os
 import secrets
-import shutil
 import subprocess
 import sys
 import time
@@ -19,7 +18,6 @@ SETTINGS = {
     "@jupyterlab/notebook-extension:tracker": {"windowingMode": "none"},  # draw the cells out of sight too
     "@jupyterlab/apputils-extension:notification": {"fetchNews": "false", "checkForUpdates": False},
 }
-CHROMIUM_FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-sync"]
 
 
 class Lab:
@@ -38,39 +36,37 @@ class Lab:
         for session in self.request("GET", "api/sessions"):
             self.request("DELETE", f"api/sessions/{session['id']}")
 
+    def open(self, page, name):
+        page.goto(f"{self.url}lab/workspaces/{secrets.token_hex(4)}/tree/{name}?token={self.token}")
+        panel = "window.jupyterapp?.shell.currentWidget"
+        page.wait_for_function(f"{panel}?.sessionContext?.kernelDisplayStatus === 'idle'")
+
+    def command(self, page, name):
+        """Run one of JupyterLab's commands to its end."""
+        page.evaluate(
+            "name => void (ran = false, jupyterapp.commands.execute(name).finally(() => ran = true))", name
+        )
+        page.wait_for_function("window.ran")
+
     def run(self, page, name):
-        """Open a fresh copy of a notebook, set to the sample, and run all its cells."""
+        """Open a fresh copy of a lesson, set to the sample and to quick, and run all its cells."""
         notebook = nbformat.read(bundled("notebooks") / name, as_version=4)
         for cell in notebook.cells:
             if cell.cell_type == "code":
                 cell.outputs, cell.execution_count = [], None
             if "parameters" in cell.metadata.get("tags", []):
                 cell.source = cell.source.replace('corpora = "auto"', 'corpora = "sample"')
+                cell.source = cell.source.replace('preset = "full"', 'preset = "quick"')
         nbformat.write(notebook, self.folder / name)
-        page.goto(f"{self.url}lab/workspaces/{secrets.token_hex(4)}/tree/{name}?token={self.token}")
-        panel = "window.jupyterapp?.shell.currentWidget"
-        page.wait_for_function(f"{panel}?.sessionContext?.kernelDisplayStatus === 'idle'")
-        page.evaluate(
-            "void window.jupyterapp.commands.execute('notebook:run-all-cells').then(() => ran = true)"
-        )
-        page.wait_for_function("window.ran")
+        self.open(page, name)
+        self.command(page, "notebook:run-all-cells")
         assert page.locator("[data-mime-type='application/vnd.jupyter.error']").all_inner_texts() == []
         assert page.locator(".jp-CodeCell .jp-InputPrompt").last.inner_text().strip("[]: ").isdigit()
         page.wait_for_function("!document.querySelector('.jp-Notebook').innerText.includes('Loading widget')")
 
 
 @pytest.fixture(scope="session")
-def browser():
-    sync_api = pytest.importorskip("playwright.sync_api")
-    chromium = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
-    if chromium is None:
-        pytest.skip("needs chromium on the PATH")
-    with sync_api.sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=CHROMIUM_FLAGS)
-
-
-@pytest.fixture(scope="session")
-def lab(browser, tmp_path_factory):
+def lab(tmp_path_factory):
     home, folder, token = (
         tmp_path_factory.mktemp("jupyter"),
         tmp_path_factory.mktemp("lab"),
@@ -81,18 +77,10 @@ def lab(browser, tmp_path_factory):
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(json.dumps(values), encoding="utf-8")
     places = dict.fromkeys(["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR"], str(home))
-    command = [
-        sys.executable,
-        "-m",
-        "jupyterlab",
-        "--ip=127.0.0.1",
-        "--port=0",
-        "--no-browser",
-        "--allow-root",
-    ]
-    command += ["--expose-app-in-browser", "--LabApp.extension_manager=readonly"]
+    command = [sys.executable, "-m", "convsum_lib", "lab", "--ip", "127.0.0.1", "--port", "0", "--no-browser"]
+    command += ["--expose-app-in-browser", str(folder)]
     with (home / "server.log").open("wb") as log:
-        environment = os.environ | places | {"JUPYTER_TOKEN": token}
+        environment = os.environ | places | {"JUPYTER_TOKEN": token, "LOKY_MAX_CPU_COUNT": "1"}
         server = subprocess.Popen(command, cwd=folder, env=environment, stdout=log, stderr=log)
     try:
         deadline = time.monotonic() + SECONDS

@@ -229,9 +229,7 @@ def test_a_new_widget_holds_no_text_of_the_user_until_asked(bench, folder, label
     fresh.picker.earlier.click()
     fresh.picker.file.index = 3
     assert "zebra" in json.dumps(Widget.get_manager_state(), default=str)
-    assert (
-        "zebra" not in str(fresh._repr_mimebundle_()) and "Hi all," in fresh._repr_mimebundle_()["text/html"]
-    )
+    assert "zebra" not in f"{fresh!r}{fresh.still}" and "Hi all," in fresh.still
 
 
 def test_adapting_needs_finished_labels_and_gives_its_verdict(bench):
