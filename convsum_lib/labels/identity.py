@@ -10,6 +10,7 @@ import unicodedata
 from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -27,6 +28,7 @@ _ZONE_STEP, _FARTHEST_ZONE = 15 * 60, 14 * 3600
 # Without a dated message in common: the share of the shorter version's letters that must be in both.
 _SHARED_IF_NAMED_ALIKE, _SHARED_IF_RENAMED = 0.8, 0.95
 _LETTERS_TO_RECOGNISE = 100  # under another name, a bare "Thanks!" is not evidence of anything
+_WORTH_PAIRING = 0.2  # the same share in sentences, far below what could pass
 _MOST_CORRECTED = 0.05  # of the shared letters
 _WORDS_KEPT = 0.7  # by a passage that was corrected, and not replaced
 
@@ -53,7 +55,9 @@ class Version:
         """The version in a completed table. A ``saved`` one's name may have been given a number."""
 
         def column(name: str, blank: object) -> list:
-            return rows[name].fillna(blank).tolist() if name in rows else [blank] * len(rows)
+            return (
+                rows[name].to_numpy(object, na_value=blank).tolist() if name in rows else [blank] * len(rows)
+            )
 
         texts, speakers = list(map(_plain, column("text", ""))), column("speaker", "")
         found = [_ID.fullmatch(cell) for cell in column(ID, "")]
@@ -74,6 +78,16 @@ class Version:
         ids = list(map("_".join, parts))
         return cls(ids, said, times, texts, speakers, names, column("title", "")[0], opening, has_ids)
 
+    @cached_property
+    def moments(self) -> set[int | None]:
+        """When its messages were sent."""
+        return set(filter(_dated, set(self.times)))
+
+    @cached_property
+    def contents(self) -> tuple[set[str], set[str]]:
+        """Its distinct sentences, with their speakers and without."""
+        return set(self.said), set(self.texts)
+
     def letters(self, rows: Iterable[int] | None = None) -> int:
         """The size of some sentences, or of all. An empty one counts too."""
         return sum(len(self.texts[row]) + 1 for row in (range(len(self.texts)) if rows is None else rows))
@@ -85,10 +99,9 @@ class Version:
 
 def recognise(saved: dict[str, Version], new: Version) -> tuple[str | None, Pairs]:
     """The name of the saved version of ``new``, if there is one, and the rows that they share."""
-    said, texts = set(new.said), set(new.texts)
     found = []
     for name, old in saved.items():
-        if said.isdisjoint(old.said) and texts.isdisjoint(old.texts):
+        if not _could_be_one(old, new):
             continue
         pairs = _pair(old, new)
         if pairs and _enough_in_common(old, new, pairs) and not _diverge(old, new, pairs):
@@ -97,8 +110,18 @@ def recognise(saved: dict[str, Version], new: Version) -> tuple[str | None, Pair
     return max(found, key=lambda match: match[0])[1:] if found else (None, {})
 
 
+def _could_be_one(old: Version, new: Version) -> bool:
+    """A quick test that spares most pairs of threads the slow one."""
+    if old.moments & new.moments:
+        return True
+    shared = max(len(a & b) for a, b in zip(old.contents, new.contents, strict=True))
+    return shared >= _WORTH_PAIRING * min(len(old.contents[0]), len(new.contents[0]))
+
+
 def _pair(old: Version, new: Version) -> Pairs:
     """Pair the sentences by the surest evidence first, so that of two alike each finds its own."""
+    if (old.said, old.times) == (new.said, new.times):
+        return {row: row for row in range(len(old.said))}
     pairs: Pairs = {}
 
     def by(key: Callable[[Version, int], Hashable], in_place: bool = False) -> None:
@@ -152,6 +175,8 @@ def _enough_in_common(old: Version, new: Version, pairs: Pairs) -> bool:
 
 def _diverge(old: Version, new: Version, pairs: Pairs) -> bool:
     """Whether they differ at one place by more than a passage that was cut, split anew or corrected."""
+    if len(pairs) == min(len(old.said), len(new.said)):
+        return False
     corrected = 0
     for old_rows, new_rows in _gaps(old, new, pairs):
         a, b = old_rows[0], new_rows[0]

@@ -7,8 +7,10 @@ import os
 import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from itertools import count
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -21,7 +23,7 @@ from convsum_lib.labels.identity import ID, Pairs, Version, recognise
 from convsum_lib.labels.table import tidy
 from convsum_lib.readers.delimited import find_header
 from convsum_lib.readers.source import NoContentError, as_text, load, naming
-from convsum_lib.readers.tables import read_table, to_csv
+from convsum_lib.readers.tables import from_delimited, named, to_csv
 
 COLUMNS = ["conversation", "position", "done", "label", "text", "speaker", "turn", "modality"]
 _IF_PRESENT = ["start", "end", "title", "quoted", "topic", "group"]
@@ -35,7 +37,7 @@ def reopen(path: Path | None, conversation: pd.DataFrame) -> pd.DataFrame:
     are put back in their places. ``done`` is true if it was marked so and has not grown since.
     """
     stored, given = _stored(path), _given(conversation)
-    if stored.empty:
+    if not stored.versions:
         return given.assign(done=False, saved=False)
     merged = _merge(stored, given)
     return merged.drop(columns=["_row", "_saved"]).assign(saved=merged["_saved"])
@@ -43,8 +45,8 @@ def reopen(path: Path | None, conversation: pd.DataFrame) -> pd.DataFrame:
 
 def progress(path: Path, conversations: Sequence[pd.DataFrame]) -> list[str]:
     """For each completed conversation: "done", "begun" (which one that has grown is again), or ""."""
-    stored = _stored(path)
-    saved, done = _versions(stored), stored.groupby("conversation")["done"].all()
+    table, saved, _ = _stored(path)
+    done = table.groupby("conversation")["done"].all()
 
     def state(rows: pd.DataFrame) -> str:
         name, pairs = recognise(saved, Version.of(rows)) if saved else (None, {})
@@ -71,7 +73,7 @@ def save_labels(
             merged["label"] = rows.map(dict(ticks)).astype(float).fillna(merged["label"]).astype(np.int8)
             if done is not None:  # nobody has judged a sentence that another writer has just added
                 merged["done"] = done and bool(rows.notna().all())
-            write_text(path, _as_csv(_note(path), _updated(stored, merged)))
+            write_text(path, _as_csv(stored.note, _updated(stored.table, merged)))
     except Timeout:
         raise InputError(f"{path}: another program has kept it locked for {_LOCK_SECONDS} seconds") from None
     except OSError as error:
@@ -79,22 +81,32 @@ def save_labels(
     return merged.assign(saved=True)
 
 
-def _stored(path: Path | None) -> pd.DataFrame:
-    with suppress(NoContentError):  # cleared to start afresh, and with nothing to lose
-        if path is not None and path.exists():
-            table = read_table(path)
-            with naming(path):
-                return tidy(table.assign(conversation=table["conversation"].astype("str")))
-    return pd.DataFrame(columns=COLUMNS, dtype="str")
-
-
-def _note(path: Path) -> str:
+class _Stored(NamedTuple):
+    table: pd.DataFrame
+    versions: dict[str, Version]
+    note: str
     """The lines above the header, but for one that names a separator."""
-    text = ""
-    with suppress(NoContentError, FileNotFoundError):
-        text = as_text(load(path))
-    lines = text.split("\n", header.line)[:-1] if (header := find_header(text)) else []
-    return "".join(f"{line}\n" for line in lines if not re.match(r'"?sep=', line, re.IGNORECASE))
+
+
+def _stored(path: Path | None) -> _Stored:
+    if path is None or not path.exists():
+        return _Stored(pd.DataFrame(columns=COLUMNS, dtype="str"), {}, "")
+    with naming(path):
+        content = load(path)
+    return _parsed(path, content)
+
+
+@lru_cache(maxsize=1)  # by content, since a file can change without its time and size doing so
+def _parsed(path: Path, content: bytes) -> _Stored:
+    table, note = _stored(None).table, ""
+    with naming(path), suppress(NoContentError):  # cleared to start afresh, and with no label to lose
+        text = as_text(content)
+        lines = text.split("\n", header.line)[:-1] if (header := find_header(text)) else []
+        note = "".join(f"{line}\n" for line in lines if not re.match(r'"?sep=', line, re.IGNORECASE))
+        table = complete(named(from_delimited(text), path.stem))
+        table = tidy(table.assign(conversation=table["conversation"].astype("str")))
+    conversations = table.groupby("conversation", sort=False)
+    return _Stored(table, {name: Version.of(rows, saved=True) for name, rows in conversations}, note)
 
 
 def _given(conversation: pd.DataFrame) -> pd.DataFrame:
@@ -102,13 +114,9 @@ def _given(conversation: pd.DataFrame) -> pd.DataFrame:
     return given.assign(label=given.get("label", UNKNOWN))
 
 
-def _versions(stored: pd.DataFrame) -> dict[str, Version]:
-    return {name: Version.of(rows, saved=True) for name, rows in stored.groupby("conversation", sort=False)}
-
-
-def _merge(stored: pd.DataFrame, given: pd.DataFrame) -> pd.DataFrame:
+def _merge(stored: _Stored, given: pd.DataFrame) -> pd.DataFrame:
     """The conversation joined with its saved version. ``_row`` numbers its own rows."""
-    saved, version = _versions(stored), Version.of(given)
+    (table, saved, _), version = stored, Version.of(given)
     name, pairs = recognise(saved, version)
     merged = given.assign(**{ID: version.ids}, _row=given.index, _saved=False, done=False)
     if name is None:
@@ -117,7 +125,7 @@ def _merge(stored: pd.DataFrame, given: pd.DataFrame) -> pd.DataFrame:
         while name in saved:
             name = next(numbered)
     else:
-        merged = _joined(stored[stored["conversation"] == name], saved[name], merged, pairs)
+        merged = _joined(table[table["conversation"] == name], saved[name], merged, pairs)
     done = bool(merged["done"].all())
     return merged.assign(conversation=name, position=np.arange(1, len(merged) + 1), done=done)
 
