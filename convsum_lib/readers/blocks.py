@@ -15,6 +15,9 @@ _COLUMNS = {
 }
 
 
+CHECKBOX = re.compile(r"^\[[ xX]\] ")
+
+
 class Block(NamedTuple):
     """A stretch of a document, without its markup."""
 
@@ -82,7 +85,7 @@ def _marked(blocks: Iterable[Block]) -> Iterator[str]:
         elif kind == "code":
             yield f"````\n{text}\n````"
         elif level:
-            indent = "  " * level
+            indent, text = "  " * level, CHECKBOX.sub("", text)
             yield (indent[2:] + "- " if kind == "item" else indent) + text.replace("\n", "\n" + indent)
         else:
             yield text

@@ -36,6 +36,7 @@ def first(value: Any, paths: str) -> Any:
 def string(value: Any, paths: str) -> str:
     """The text or number at a path, or an empty string."""
     found = first(value, paths)
+    found = int(found) if isinstance(found, float) and found.is_integer() else found
     return encodable(str(found)) if isinstance(found, str | int | float) else ""
 
 

@@ -27,6 +27,7 @@ _PARTS = {
     "date": rf"(?P<date>(?:{_WORD},? )?(?:\d{{1,4}}(?:[-/]|\. ?)\d\d?(?:(?:[-/]|\. ?)\d{{1,4}})?\.?"
     rf"|{_WORD} {{1,2}}\d\d?(?:st|nd|rd|th)?(?:,? \d{{4}})?"
     rf"|\d\d?\.?[ -]{_WORD}(?:,?[ -]\d{{4}})?)|Today|Yesterday)",
+    "tab": r" {0,3}\t {0,3}",
     "at": r"(?:[,،]? {1,4}(?:(?:at|à|um|klo|kl\.|г\.,?|[-–]) )?|T)",
 }
 """What ``{name}`` and the like stand for in a pattern."""
@@ -34,6 +35,7 @@ _PARTS = {
 _QUOTE = r'["“„«].{0,300}?["”“»]'
 _LEVEL = re.compile(r"(?:.*\W)?(?:DEBUG|INFO|WARN|WARNING|ERROR)\]?")
 _SAMPLE = 30_000
+_TITLE_LINES = 10
 
 
 class Layout(NamedTuple):
@@ -48,8 +50,8 @@ class Layout(NamedTuple):
     """How many of the lines must be heads. With 0, it is enough that the text opens with one."""
     any_name: bool = False
     """Whether the heads are so distinctive that the names in them need not look like names."""
-    wraps: bool = True
-    """Whether a message goes on over the lines below its head."""
+    sign: str = ""
+    """What the text opens with, where a transcript could have the same heads."""
     added: str = ""
     """What the program puts into a message, or in its place."""
 
@@ -77,16 +79,17 @@ LAYOUTS = (
         (
             r"(?:[\[(]?{date}(?:\] \[|{at}))?[\[(]?{time}[\])]?[ \t]*<{nick}>:?",
             r"<{nick}> (?!.*</)",
-            r"{date} {time}\t{nick}\t",  # WeeChat
-            r"{date} {time}\t ?\*\t(?={nick} )",
+            r"{date}{at}{time}\t{nick}\t",  # WeeChat
+            r"{date}{at}{time}\t ?\*\t(?={nick} )",
             r"(?:\[?{date}{at})?\[?{time}\]?[ \t]+[*•][ \t](?!Now talking|Topic |Disconnected|\w+: )"
             r"(?={nick} (?!\(|(?:has|have|are|is now|sets|gives|removes|changes|was kicked) ))",
             r"(?:--- (?:Log opened|Day changed)|\*{4} BEGIN LOGGING AT|Session (?:Start|Time):) "
             r"(?P<date>.{6,40})$",
+            r"(?:[\[(]?{date}(?:\] \[|{at}))?[\[(]?{time}[\])]?[ \t]*(?:[-*=!•→←⇐]|<--|>\S+<|\t)",
+            r"\*{3}|===|--- Log|-!-|Session \w+:",
         ),
-        share=0.1,
+        share=0.5,
         any_name=True,
-        wraps=False,
         added=r"\x03(?:\d\d?(?:,\d\d?)?)?|[\x02\x0f\x11\x16\x1d-\x1f]",
     ),
     Layout(
@@ -119,7 +122,16 @@ LAYOUTS = (
         ),
         any_name=True,
     ),
-    Layout("Pidgin", "channel", (r"\((?:{date} )?{time}\) {name}: ",), share=0.1, any_name=True, wraps=False),
+    Layout(
+        "Pidgin",
+        "channel",
+        (
+            r"Conversation with .{1,100} at (?P<date>.{10,50}) on \S+ \(\w+\)$",
+            r"\((?:{date} )?{time}\) (?:{name}: )?",
+        ),
+        any_name=True,
+        sign="Conversation with ",
+    ),
     Layout(
         "a name and a date, as copied from Teams, Webex, Discord or a ticket",
         "channel",
@@ -150,7 +162,10 @@ LAYOUTS = (
     Layout(
         "columns between tabs",
         "speech",
-        (r"(?:{clock}\t(?:{end}\t)?)?{name}\t(?!\d+:\d\d)", r"{name}\t{clock}\t(?:{end}\t)?"),
+        (
+            r"(?:{clock}{tab}(?:{end}{tab})?)?{name}{tab}(?! *\d+:\d\d)",
+            r"{name}{tab}{clock}{tab}(?:{end}{tab})?",
+        ),
         share=0.4,
     ),
 )
@@ -176,16 +191,22 @@ def find_layout(text: str, speech: bool) -> Layout | None:
 
 
 def _fit(sample: str, layout: Layout) -> int:
+    if not sample.lstrip().startswith(layout.sign):
+        return 0
     entries = [entry for entry in scan(sample, layout) if entry.is_head or entry.text.strip()]
     names = [entry.name for entry in entries if entry.name]
     if any(map(_LEVEL.fullmatch, names)):  # a program's log
         return 0
+    heads = [place for place, entry in enumerate(entries) if entry.is_head]
+    opening = heads[0] if heads else 0
     if not layout.share:
-        opening = next((place for place, entry in enumerate(entries) if entry.is_head), len(entries))
-        return len(names) * (opening == 0 or opening <= min(5, len(names) - 1))
-    # Notes may head each of their parts with the meeting's name and a date.
-    enough = len(set(names)) > 1 or (len(names) > 1 and layout.kind == "speech") or layout.any_name
-    return len(names) * (enough and len(names) >= layout.share * len(entries))
+        return len(names) * (opening < min(5, len(names)))
+    # Notes may head each of their parts with the meeting's name and a date, and mail may quote a chat.
+    if layout.kind == "speech":
+        plausible = len(names) > 1 or layout.any_name
+    else:
+        plausible = opening <= _TITLE_LINES and (len(set(names)) > 1 or layout.any_name)
+    return len(names) * (plausible and len(heads) >= layout.share * len(entries))
 
 
 def scan(text: str, layout: Layout | None) -> Iterator[Entry]:

@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
 from datetime import date
 from pathlib import Path, PurePath, PurePosixPath
@@ -14,7 +14,7 @@ import pandas as pd
 from convsum_lib.conversations import complete
 from convsum_lib.errors import InputError
 from convsum_lib.files import encodable
-from convsum_lib.readers.chats.exports import Channel, chats_in
+from convsum_lib.readers.chats.exports import Bundle, chats_in, issue_bundle, issue_of
 from convsum_lib.readers.documents import parse_document
 from convsum_lib.readers.mail import Batch, mail_batches, parse_batch
 from convsum_lib.readers.paths import Kind, Piped, expanded, files_in
@@ -71,10 +71,10 @@ def _epoch(day: str | date | None, name: str) -> float | None:
 
 @dataclass(frozen=True)
 class Part:
-    """One file, a Slack channel, or a batch of whole threads."""
+    """One file, the files of a channel or issue, or a batch of whole threads."""
 
     name: str
-    content: bytes | Channel | Batch
+    content: bytes | Bundle | Batch
     modality: str | None
     wanted: Narrowing
     day_first: bool | None = None
@@ -84,8 +84,8 @@ class Part:
         """About how many bytes it carries."""
         if isinstance(self.content, bytes):
             return len(self.content)
-        if isinstance(self.content, Channel):
-            return sum(map(len, self.content.days.values()))
+        if isinstance(self.content, Bundle):
+            return sum(map(len, self.content.files.values()))
         return sum(len(raw) for thread in self.content.threads for _, raw in thread.messages)
 
     def parse(self) -> tuple[pd.DataFrame, list[str]]:
@@ -95,7 +95,7 @@ class Part:
                 table, problems = parse_batch(self.content)
                 return complete(table, self.modality), problems
             with naming(self.name):
-                if isinstance(self.content, Channel):
+                if isinstance(self.content, Bundle):
                     table, problems = self.content.parse()
                     return self.wanted.apply(complete(table, self.modality)), problems
                 name = PurePosixPath(self.name.replace("\\", "/"))
@@ -136,30 +136,37 @@ def find_parts(
 
 def _contents(
     files: list[tuple[Path, Kind]], named: list[Path], wanted: Narrowing, on_error: Callable[[str], None]
-) -> Iterator[tuple[str, bytes | Channel | Batch]]:
+) -> Iterator[tuple[str, bytes | Bundle | Batch]]:
     mail = [file for file, kind in files if kind == "mail"]
-    days: dict[Path, list[Path]] = {}  # a channel's days are read together too
+    groups: dict[object, list[Path]] = {}  # a channel's days, and an issue's pages, are read together too
     for file, kind in files:
-        if kind == "day":
-            days.setdefault(file.parent, []).append(file)
+        with suppress(OSError):  # reported when it is read
+            if key := file.parent if kind == "day" else kind == "document" and issue_of(file):
+                groups.setdefault(key, []).append(file)
+    together = {file: group for group in groups.values() for file in group}
     for file, kind in files:
+        group = together.get(file, [file])
         try:
-            if kind == "document":
+            if kind != "mail":
                 with naming(file):
-                    yield str(file), load(file)
-            elif kind == "export":
-                with naming(file):
-                    yield from chats_in(file, [], on_error)
-            elif kind == "day":
-                if together := days.pop(file.parent, None):
-                    with naming(file):
-                        yield from chats_in(file.parent, together, on_error)
+                    yield from _content(group, kind, on_error) if file is group[0] else []
             elif file is mail[0]:
                 with naming(file if len(mail) == 1 else f"the mail in {len(mail):,} files"):
                     for batch in mail_batches(mail, *wanted, on_error, named):
                         yield str(file), batch
         except InputError as error:
             on_error(str(error))
+
+
+def _content(
+    files: list[Path], kind: Kind, on_error: Callable[[str], None]
+) -> Iterable[tuple[str, bytes | Bundle]]:
+    first = files[0]
+    if kind == "export":
+        return chats_in(first, [], on_error)
+    if kind == "day":
+        return chats_in(first.parent, files, on_error)
+    return [(str(first), issue_bundle(files) if len(files) > 1 else load(first))]
 
 
 @dataclass

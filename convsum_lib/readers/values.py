@@ -40,7 +40,7 @@ def clock_seconds(clock: str) -> float:
     (3723.5, 135.0, 51300.0)
     """
     clock = clock.lower().replace(",", ".")
-    fields = [float(field) for field in clock.rstrip("apm").split(":")]
+    fields = [float(field) for field in clock.rstrip("apm").strip().split(":")]
     if clock.endswith("m"):
         fields = [fields[0] % 12 + 12 * clock.endswith("pm"), *fields[1:], 0][:3]
     return round(sum(field * 60**place for place, field in enumerate(reversed(fields))), 6)

@@ -56,7 +56,8 @@ LOGS = {
     "textual": log("[2024-03-14T16:{t:%M}:00+0100] <{name}> {text}"),
     "the lounge": log("[{t:%FT%T}.000Z] <{name}> {text}"),
     "konversation": log("[{t:%A, %B %d, %Y}] [{t:%I:%M:%S %p} UTC] <{name}>\t{text}"),
-    "pidgin 2024-03-14": "Conversation with #shed\n" + log("({t:%I:%M:%S %p}) {name}: {text}"),
+    "pidgin": "Conversation with #shed at Thu 14 Mar 2024 09:00:00 AM UTC on me@irc.example.org (irc)\n"
+    + log("({t:%I:%M:%S %p}) {name}: {text}"),
     "zoom": log("{t:%F %T} From {name} to Everyone:\n\t{text}\n"),
     "webex": log("{t:%B %d, %Y    %I:%M %p}    from {name} to everyone:    {text}"),
 }
@@ -143,6 +144,27 @@ def test_irc_runs_past_midnight_and_keeps_actions(table_of):
     table = table_of(lines, "#shed_20241231.log")
     assert said(table) == [("ana", "still up?"), ("ben", "ben nods")]
     assert table.start[1] == datetime(2025, 1, 1, 0, 1, tzinfo=UTC).timestamp()
+
+
+def test_a_pasted_log_keeps_its_preface_and_wrapped_lines(table_of):
+    lines = (
+        "Shed\nWe met on IRC.\n"
+        + "10:00 -!- bo has quit\n" * 30
+        + "10:01 <\x1b[1mana\x1b[0m> felt is\n  cheap\n"
+    )
+    assert said(table_of(lines, "a.txt")) == [("", "We met on IRC."), ("ana", "felt is"), ("ana", "cheap")]
+
+
+@pytest.mark.parametrize(
+    "lines",
+    ["[0:03] Ana: Hi.\n[0:05] <laughs> Yes.\n[0:09] Ben: Good.\n", "(0:03) Ana: Hi.\n(0:09) Ben: Good.\n"],
+)
+def test_a_transcript_that_resembles_a_log_stays_a_meeting(table_of, lines):
+    assert table_of(lines, "a.txt").iloc[-1][["speaker", "start", "modality"]].tolist() == [
+        "Ben",
+        9,
+        "meeting",
+    ]
 
 
 def test_a_channel_is_cut_at_silences_but_not_before_an_answer(table_of):

@@ -27,7 +27,7 @@ MINUTES = """# Garden committee
 - Ana: The roof leaks, see the [survey](https://example.org/s "PDF")\\!
   - It needs new felt
 - Ben: I will ask ~~Bo~~ `roofs_r_us` for a price. <!-- private -->
-- Nobody objected
+- [x] Nobody objected
 
 ### Decision
 We mend it in April, once the frost is over and the price that Ben
@@ -88,6 +88,11 @@ def test_minutes_have_a_title_topics_and_no_markup(table_of, name):
         ("Water", "", "Budget: unchanged.", True),
     ]
     assert "The shed" in render(summarize(table, ratio=1), "text")
+
+
+def test_meets_notes_lose_their_dates_and_invitations(table_of):
+    parts = ["# Notes", "Mar 4, 2024", "## Shed", "Invited [Ana](mailto:a@b.org)", "### Summary", "It leaks."]
+    assert rows(table_of("\n\n".join(parts), "a.md"), "topic", "text") == [("Summary", "It leaks.")]
 
 
 def test_front_matter_gives_the_title_and_no_text(table_of):

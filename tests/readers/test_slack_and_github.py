@@ -137,6 +137,14 @@ def test_an_issue_is_a_thread_under_its_title(table_of, file):
     assert table.start.diff().dropna().tolist() == [0, 0, 86400, 86400]
 
 
+def test_an_issue_and_its_comments_in_separate_files_are_one_thread(tmp_path):
+    for name, page in zip("cab", PAGES, strict=True):
+        text = json.dumps(page).replace('"body"', '"node_id": "x", "body"')
+        (tmp_path / f"{name}.json").write_bytes(text.encode("utf-16"))
+    table = read(tmp_path)
+    assert (set(table.conversation), table.turn.tolist()) == ({"Pump stops (#7)"}, [0, 0, 0, 1, 2])
+
+
 def test_issues_stay_apart_and_bots_and_outside_quotations_are_marked(table_of):
     comments = [gh("github-actions", 2, "This is stale."), gh("", 3, "> From the manual.", author=None)]
     table = table_of(

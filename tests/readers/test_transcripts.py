@@ -124,6 +124,10 @@ def test_names_above_without_capitals_or_without_times(table_of):
     assert said(lower) == [("ana", "see you at 10:30"), ("ben", "fine")]
 
 
+def test_a_short_answer_is_not_the_next_speakers_initials(table_of):
+    assert said(table_of("Ana  0:03\nOK\nOla Kay  0:09\nFine.\n", "a.txt"))[0] == ("Ana", "OK")
+
+
 def test_whispers_text_alone_is_cut_into_sentences(table_of):
     assert table_of('{"text": " Good. We ship."}', "a.json").text.tolist() == ["Good.", "We ship."]
 
@@ -180,7 +184,12 @@ def test_a_name_given_once_lasts_until_the_next(table_of):
 
 
 def test_names_in_brackets_share_a_cue_and_sounds_are_no_speakers(table_of):
-    cues = ["(Ana) When?\n(Ben) Soon.", "[Music] Very soon.", "- [Ana] Good. - [man] No.", "(Sighs) Fine."]
+    cues = [
+        "(Ana) When?\n(Ben) Soon.",
+        "[Music] Very soon.",
+        "- [Ana, softly] Good. - [man] No.",
+        "(Sighs) Fine.",
+    ]
     cues += ["(Ben)\nWell.\n-\n(Ana)\nBye."]
     assert said(table_of(vtt(*[(2 * n, 2 * n + 1, cue) for n, cue in enumerate(cues)]))) == [
         ("Ana", "When?"),

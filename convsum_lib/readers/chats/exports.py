@@ -1,4 +1,4 @@
-"""The chats in a zip file from Slack or WhatsApp, or in the folder of a Slack export."""
+"""Chats that are spread over files: Slack's exports, WhatsApp's zip files, and a GitHub issue's pages."""
 
 import re
 import zipfile
@@ -12,6 +12,7 @@ from typing import IO, Any, NamedTuple
 import pandas as pd
 
 from convsum_lib.errors import InputError
+from convsum_lib.readers.chats.github import NUMBERED, github_table
 from convsum_lib.readers.chats.slack import looks_like_slack, names_of, slack_table
 from convsum_lib.readers.fields import every, objects, string
 from convsum_lib.readers.source import MAX_BYTES, as_text, naming
@@ -50,23 +51,38 @@ class Member(NamedTuple):
             return file.read(self.size + 1)
 
 
-class Channel(NamedTuple):
-    """A Slack channel's files, not yet parsed."""
+class Bundle(NamedTuple):
+    """The JSON files of one channel or issue, not yet parsed."""
 
-    title: str
-    days: dict[str, bytes]
-    names: dict[str, str]
+    files: dict[str, bytes]
+    table: Callable[[list[Any]], pd.DataFrame]
 
     def parse(self) -> tuple[pd.DataFrame, list[str]]:
-        """The table, and a line for each day that could not be read."""
-        days, problems = [], []
-        for file, data in self.days.items():
+        """The table, and a line for each file that could not be read."""
+        values, problems = [], []
+        for file, data in self.files.items():
             try:
                 with naming(file):
-                    days.append(parse_json(as_text(data)))
+                    values.append(parse_json(as_text(data)))
             except InputError as error:
                 problems.append(str(error))
-        return slack_table(days, self.title, self.names), problems
+        return self.table(values), problems
+
+
+def issue_of(file: Path) -> tuple[str, ...] | None:
+    """The repository and number of the issue that a file from GitHub's REST API opens with."""
+    if file.suffix.lower() != ".json":
+        return None
+    with file.open("rb") as stream:
+        opening = stream.read(8000).replace(b"\0", b"").decode("ascii", "ignore")  # PowerShell saves UTF-16
+    address = NUMBERED.search(opening)
+    return address.groups() if address and '"node_id"' in opening else None
+
+
+def issue_bundle(files: list[Path]) -> Bundle:
+    """An issue or pull request with its comments and reviews, which the API gives apart."""
+    contents = {str(file): _on_disk(file).read() for file in files}
+    return Bundle(contents, partial(github_table, name=files[0].stem))
 
 
 def is_slack_folder(folder: Path, files: list[str]) -> bool:
@@ -102,7 +118,7 @@ def is_chat_zip(file: Path) -> bool:
 
 def chats_in(
     path: Path, days: list[Path], on_error: Callable[[str], None]
-) -> Iterator[tuple[str, bytes | Channel]]:
+) -> Iterator[tuple[str, bytes | Bundle]]:
     """Each chat or channel in a zip file or folder, with the name to give in errors.
 
     With ``days``, only those of a folder's files are read.
@@ -139,7 +155,7 @@ def _is_chat(name: PurePosixPath) -> bool:
 
 
 def _on_disk(file: Path) -> Member:
-    return Member(file.stat().st_size, partial(file.open, "rb"))
+    return Member(file.stat().st_size, lambda: file.open("rb"))
 
 
 def _in_zip(archive: zipfile.ZipFile) -> dict[PurePosixPath, Member]:
@@ -153,7 +169,7 @@ def _in_zip(archive: zipfile.ZipFile) -> dict[PurePosixPath, Member]:
 
 def _channels(
     members: dict[PurePosixPath, Member], path: Path, on_error: Callable[[str], None], top: PurePosixPath
-) -> Iterator[tuple[str, Channel]]:
+) -> Iterator[tuple[str, Bundle]]:
     folders: dict[PurePosixPath, list[PurePosixPath]] = {}
     names: dict[str, str] = {}
     direct: list[dict[str, Any]] = []
@@ -182,7 +198,13 @@ def _channels(
         # A channel's part carries only the names that it uses.
         used = {key.decode() for data in files.values() for key in re.findall(rb"\b[A-Z][A-Z0-9_]+", data)}
         title = titles.get(folder.name) or f"#{folder.name or path.stem}"
-        yield str(where), Channel(title, files, {key: names[key] for key in used if key in names})
+        yield (
+            str(where),
+            Bundle(
+                files,
+                partial(slack_table, channel=title, names={key: names[key] for key in used & names.keys()}),
+            ),
+        )
 
 
 def _too_large() -> InputError:

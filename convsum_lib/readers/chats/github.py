@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from math import isnan, nan
+from math import isnan
 from typing import Any
 
 import pandas as pd
 
+from convsum_lib.readers.blocks import CHECKBOX
 from convsum_lib.readers.chats.posts import Post, Row, Thread, check_count, post_table, typed_rows
 from convsum_lib.readers.fields import first, string
 from convsum_lib.readers.markdown import markdown_blocks
@@ -16,7 +17,7 @@ from convsum_lib.readers.values import numbers
 _AUTHOR = "author.login | user.login | actor.login"
 _SENT = "createdAt | created_at | submittedAt | submitted_at"
 _ADDRESS = "html_url | issue_url | pull_request_url | url"
-_NUMBERED = re.compile(r"([^/]{1,100}/[^/]{1,100})/(?:issues|pulls?|discussions)/(\d+)")
+NUMBERED = re.compile(r"/([\w.-]{1,100}/[\w.-]{1,100})/(?:issues|pulls?|discussions)/(\d+)")
 _NO_POSTS = frozenset(
     ["commits", "latestReviews", "milestone", "head", "base", "source", "closingIssuesReferences"]
 )
@@ -25,7 +26,6 @@ _BOTS = re.compile(
 )
 _BY_MAIL = re.compile(r"^(?:On .{10,200}\n?.{0,100}wrote:\s*\n>|—\s*\nReply to this email directly)", re.M)
 _TEMPLATE = re.compile(r"\[[ xX]\] I\b|No response$")
-_CHECKBOX = re.compile(r"^\[[ xX]\] ")
 _QUOTABLE = 50_000
 """How many characters back the source of a quotation is looked for."""
 
@@ -59,7 +59,7 @@ def github_table(value: Any, name: str) -> pd.DataFrame:
     threads: dict[object, list[dict[str, Any]]] = {}
     key: object = None
     for issue, post in found:
-        address = _NUMBERED.search(string(issue or post, _ADDRESS))
+        address = NUMBERED.search(string(issue or post, _ADDRESS))
         key = address.groups() if address else id(issue) if issue else key
         threads.setdefault(key, []).append(post)
     return post_table(_thread(posts, key, name) for key, posts in threads.items())
@@ -85,7 +85,7 @@ def _thread(items: list[dict[str, Any]], key: object, name: str) -> Thread:
         elif _BOTS.fullmatch(author) or string(item, "user.type") == "Bot":
             rows = [row._replace(prose=False) for row in rows]
         said = " ".join([said, *(" ".join(row.text.split()) for row in rows)])[-_QUOTABLE:]
-        posts.append(Post(author, sent if sent else nan, rows))
+        posts.append(Post(author, sent, rows))
     number = string(issue, "number") or (key[1] if isinstance(key, tuple) else "")
     title = title or name
     return Thread(title, posts, f"{title} (#{number})" if number else title)
@@ -104,4 +104,4 @@ def _rows(body: str, said: str) -> Iterator[Row]:
             rows = typed_rows(text)
             yield from (row._replace(quoted=True) for row in rows if row.text.strip(" .…") not in said)
         else:
-            yield from typed_rows(_CHECKBOX.sub("", text))
+            yield from typed_rows(CHECKBOX.sub("", text))

@@ -9,26 +9,28 @@ from convsum_lib.readers.chats.channels import conversations, titled
 from convsum_lib.readers.chats.clock import sent_times
 from convsum_lib.readers.chats.posts import Post, check_count, post_table, typed_rows
 from convsum_lib.readers.layouts import Entry, Layout, scan
+from convsum_lib.readers.transcripts.speech import has_ended
 
 _DAY_IN_NAME = re.compile(r"(?<!\d)((?:19|20)\d\d)[-_.]?([01]\d)[-_.]?([0-3]\d)(?!\d)")
-_STEERING = re.compile("[\u200f\u202a-\u202e\u2066-\u2069\ufeff]")
+_STEERING = re.compile("[\u200f\u202a-\u202e\u2066-\u2069\ufeff]|\x1b\\[[0-9;]{0,20}m")
 
 
 def plain_spaces(text: str) -> str:
-    """Text without the marks that phones put around names and into dates."""
+    """Text without the marks that phones put around names and into dates, or a terminal's colours."""
     return _STEERING.sub("", text).replace("\u202f", " ").replace("\xa0", " ")
 
 
 def log_table(text: str, layout: Layout, name: str, day_first: bool | None) -> pd.DataFrame:
     """The messages that people typed. A log without dates takes its day from ``name``, if that has one."""
     check_count(text.count("\n") // 5)
-    heads: list[Entry] = []
-    bodies: list[list[str]] = []
+    heads, bodies = [Entry("")], [[""]]
     for entry in scan(text, layout):
         if entry.is_head:
             heads.append(entry)
             bodies.append([entry.text])
-        elif heads and layout.wraps:
+        elif len(heads) > 1 or has_ended(
+            entry.text.strip()
+        ):  # above the first message, only a title is left out
             bodies[-1].append(entry.text)
     check_count(len(heads))
     day = _DAY_IN_NAME.search(name) if layout.kind == "channel" else None
@@ -38,7 +40,7 @@ def log_table(text: str, layout: Layout, name: str, day_first: bool | None) -> p
     posts = []
     for head, body, sent in zip(heads, bodies, times, strict=True):
         typed = added.sub("", "\n".join(body).strip()).replace("\u200e", "").strip()
-        if head.name and (rows := typed_rows(typed)):
+        if (head.name or not head.is_head) and (rows := typed_rows(typed)):
             author = head.name.replace("\u200e", "").strip().removeprefix("~").strip()
             posts.append(Post(author, sent if head.date or head.time else nan, rows))
     return post_table(titled(name, conversations(posts) if layout.kind == "channel" else [posts]))

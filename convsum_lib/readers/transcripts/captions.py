@@ -244,6 +244,11 @@ def _turns(line: str) -> list[str]:
     return _NEXT_VOICE.split(line) if _NEW_VOICE.match(line) or _BRACKETED.match(line) else [line]
 
 
+def _name(bracketed: re.Match[str]) -> str:
+    """The name in ``[Ann, whispering]``."""
+    return re.sub(r", [a-z][a-z ]+$", "", bracketed[1].strip())
+
+
 def _unbracketed(cues: list[list[Marked]]) -> tuple[list[list[Marked]], set[str]]:
     """The lines with ``[Name]`` written as ``Name:``, and those names. Sounds stand in brackets too."""
     counts: Counter[str] = Counter()
@@ -251,7 +256,7 @@ def _unbracketed(cues: list[list[Marked]]) -> tuple[list[list[Marked]], set[str]
         for place, (_, line) in enumerate(cue, 1):
             found = _BRACKETED.match(line)
             if found and (line[found.end() :] or place < len(cue)):  # someone then speaks
-                counts[found[1].strip()] += 1
+                counts[_name(found)] += 1
     names = {
         name
         for name in counts
@@ -271,8 +276,8 @@ def _unbracketed(cues: list[list[Marked]]) -> tuple[list[list[Marked]], set[str]
         if found and not found[1]:  # Meet's mark of an unknown speaker
             return True, line[found.end() :]
         return (
-            (opens, f"{found[1].strip()}: {line[found.end() :]}")
-            if found and found[1].strip() in names
+            (opens, f"{_name(found)}: {line[found.end() :]}")
+            if found and _name(found) in names
             else (opens, line)
         )
 

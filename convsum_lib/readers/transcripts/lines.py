@@ -29,6 +29,8 @@ _EXPORTERS_NOTES = re.compile(
     | .{1,80}\ (?:joined|left)\ the\ meeting
     | (?:\#+\ )?(?:Meeting|Transcription)\ ended\ after\ [\d:]+.{0,3}  # Meet
     | This\ editable\ transcript\ was\ computer\ generated.* | You\ should\ review\ Gemini's\ notes.*
+    | (?:Invited|Attachments|Meeting\ records)\ [A-Z].*\w(?=\n\n(?:Attachments|Meeting\ records|\#+\ Summary))
+    | \w{3}\ \d\d?,\ \d{4}(?=\n\n\#)
     | Please\ provide\ feedback\ about\ using\ Gemini.*
     | (?:\#+\ )?(?:SUMMARY\ KEYWORDS|SPEAKERS)\n{1,2}.*,.*  # Otter
     | Transcribed\ by\ https://(?:otter|fireflies)\.ai/? | Speaker(?:\t\w+){1,3}
@@ -182,13 +184,12 @@ def _with_names_over_paragraphs(lines: list[Line]) -> list[Line]:
 
 def _without_initials(lines: list[Line]) -> list[Line]:
     """Where a speaker has no picture, a copied page has their initials above their name."""
-    kept = []
+    kept: list[Line] = []
     for line, below in zip(lines, [*lines[1:], Line("")], strict=False):
-        letters = line.whole if len(line.whole) <= 3 and line.whole.isupper() and isnan(line.start) else ""
-        if not (
-            letters
-            and below.heads
-            and set(letters) <= {word[0] for word in re.findall(r"\w+", below.name.upper())}
-        ):
-            kept.append(line)
+        all_that_is_said = kept and kept[-1].heads and not kept[-1].rest  # such as "OK"
+        if below.heads and 0 < len(line.whole) <= 3 and isnan(line.start) and not all_that_is_said:
+            initials = {word[0] for word in re.findall(r"\w+", below.name.upper())}
+            if set(line.whole) <= initials:
+                continue
+        kept.append(line)
     return kept

@@ -6,7 +6,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from itertools import accumulate, islice, pairwise
 from math import isnan, nan
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import pandas as pd
 
@@ -92,7 +92,7 @@ def sentence_table(pieces: list[Piece]) -> pd.DataFrame:
     check_length(said)
     punctuated = is_punctuated(said)
     timed = _with_times(pieces)
-    rows = []
+    rows: list[tuple[Any, ...]] = []
     for places in _utterances(pieces, punctuated):
         own = timed[places[0]]
         if own.prose:

@@ -44,7 +44,7 @@ def _part(archive: zipfile.ZipFile, name: str) -> etree._Element:
     if name not in archive.namelist():
         return etree.Element("none")
     with archive.open(name) as part:
-        return parse_xml(part.read(_SMALL_PART))
+        return parse_xml(part.read(_SMALL_PART))  # type: ignore[arg-type]
 
 
 def _related(archive: zipfile.ZipFile, source: str, kind: str) -> str:
