@@ -1,121 +1,117 @@
-"""Table 1, and lexical SCL with 1,000 pivots, against the plain way. Both sides run on one core."""
+"""Table 1 against the plain way, and SCL's pivot predictors against stock solvers. All on one core."""
 
-from dataclasses import replace
 from functools import partial
 from typing import Any
 from unittest.mock import patch
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 from threadpoolctl import threadpool_limits
 
 from benchmarks import plain_table1 as plain
 from benchmarks.measure import Comparison, measure, uncached
-from convsum_lib.adaptation import Transfer
+from convsum_lib import adaptation, corpora, evaluate
 from convsum_lib.adaptation.base import SOURCE_DOMAIN, TARGET_DOMAIN
-from convsum_lib.evaluation.sandu2010 import SEMI_SUPERVISED, SUPERVISED
-from convsum_lib.experiments import table1
-from convsum_lib.experiments.protocol import Experiment
+from convsum_lib.adaptation.pivots import choose_pivots, ridge_weights
+from convsum_lib.evaluation import cross_val_models
+from convsum_lib.evaluation.ranking import auroc
+from convsum_lib.evaluation.sandu2010 import SEMI_SUPERVISED
+from convsum_lib.evaluation.table1 import POOLED, by_fold, crossed, domains
 from convsum_lib.features.lexical import tag_words
-from convsum_lib.parameters.adaptation import (
-    Classifier,
-    Design,
-    Representation,
-    SelfTraining,
-    Structural,
-    Supervised,
-)
+from convsum_lib.features.sets import conversational, lexical
+
+REPEATS, FOLDS = 3, 5
+_UNLABELED = ("source", "unlabeled")
 
 
-def run(runs: int) -> list[Comparison]:
-    experiment = table1.experiment("published", Design())
+def run(runs: int, collection: str = "published") -> list[Comparison]:
+    mail, protocol = domains(partial(corpora.load, collection=collection))
+    protocol |= {"folds": FOLDS, "source_sentences": 10_000}
     tag_words(["load"])  # the tagger's lexicon is read once, for both sides
     with threadpool_limits(1), patch.dict("os.environ", LOKY_MAX_CPU_COUNT="1"):
-        return [*_whole_table(experiment, runs), _many_pivots(experiment, runs)]
+        return [*_whole_table(mail, protocol, runs), *_pivots(mail, protocol, runs)]
 
 
-def _whole_table(loaded: Experiment, runs: int) -> list[Comparison]:
-    design, sets = Design(), table1.feature_sets(Representation())
+def _systems(classifier: str = "lbfgs", solver: str = "ridge") -> dict[str, Any]:
+    """The eighteen cells, as notebooks 03 to 05 build them."""
+    base = adaptation.logistic(classifier=classifier)
+    kinds = adaptation.InDomain, adaptation.Merge, adaptation.Ensemble, adaptation.FeatCopy, adaptation.Pred
+    sets = {"conversational": conversational(seen=("source", "target")), "lexical": lexical()}
+    systems = crossed({kind.__name__.lower(): kind(base) for kind in kinds}, sets)
+    sets = {"conversational": conversational(seen=_UNLABELED), "lexical": lexical(seen=_UNLABELED)}
+    for name, sizes in {"conversational": (24, 24), "lexical": (100, 50)}.items():
+        methods = {
+            "transfer": adaptation.Transfer(base),
+            "selftrain": adaptation.SelfTrain(base, random_state=None),
+            "scl": adaptation.SCL(base, *sizes, solver=solver),
+            "sclsmall": adaptation.SCLSmall(base, *sizes, solver=solver),
+        }
+        systems |= crossed(methods, {name: sets[name]})
+    return systems
 
-    def afresh() -> Experiment:
-        return Experiment(loaded.source, loaded.target, loaded.pool)
 
-    ours = measure(
-        uncached(lambda: table1.results(afresh(), _methods(Classifier(), Structural()), sets)), runs
-    )
+def _whole_table(mail: pd.DataFrame, protocol: dict[str, Any], runs: int) -> list[Comparison]:
+    def table(systems: dict[str, Any], repeats: int) -> pd.DataFrame:
+        return by_fold(evaluate(systems, mail, metrics=POOLED, baselines=False, repeats=repeats, **protocol))
 
-    # The plain side makes its features once, and is then timed by the seconds that its folds report.
-    rows = loaded.extracted_rows(with_pool=True)
-    made = {"conversational": sets["conversational"].extract, "lexical": plain.lexical_counts}
-    features = measure(lambda: {name: extract(loaded.sentences, rows) for name, extract in made.items()}, 1)
-    plain_sets = {
-        name: replace(sets[name], extract=partial(_rows_of, matrix, rows))
-        for name, matrix in features.result.items()
-    }
-    methods = _methods(plain.CLASSIFIER, plain.STRUCTURAL)
-    theirs = uncached(lambda: table1.results(afresh(), methods, plain_sets, repeats=1))()
-    supervised, others = (
-        theirs["seconds"][theirs["method"].isin(part)].sum() for part in (SUPERVISED, SEMI_SUPERVISED)
-    )
+    ours = measure(uncached(lambda: table(_systems(), REPEATS)), runs)
+    theirs = measure(uncached(lambda: table(_systems(**plain.SOLVERS), REPEATS)), 1)
+    # A fit that serves several folds is in the seconds of each.
+    shared = theirs.result.loc[theirs.result["method"].isin(SEMI_SUPERVISED), "seconds"].sum()
 
-    cells = pd.concat([ours.result.query("repeat == 0"), theirs], keys=["ours", "theirs"], names=["side"])
+    cells = pd.concat({"ours": ours.result, "theirs": theirs.result}, names=["side"])
     means = cells.pivot_table("auroc", ["features", "method"], "side")
     gap = (means["ours"] - means["theirs"]).abs().max()
     accuracy = "mean auROC {:.3f} / {:.3f}; cells differ by at most {:.4f}".format(*means.mean(), gap)
-    against = {
-        "the plain way, every method fitted in every fold": supervised + others,
-        "the plain way, methods without email labels fitted once a repeat": supervised
-        + others / design.folds,
-    }
-    note = "one core each; the plain way ran one repeat, once, and is scaled; accuracy is that repeat's"
-    work = f"Table 1: {len(means)} cells over {design.repeats} x {design.folds} folds, features included"
+    work = f"Table 1: {len(means)} cells over {REPEATS} x {FOLDS} folds, features included"
+    rivals = [
+        ("the plain way", theirs.seconds, "one core each; the plain way ran once"),
+        (
+            "the plain way, refitting in every fold the methods without email labels",
+            theirs.seconds + shared * (1 - 1 / FOLDS),
+            "scaled from the row above",
+        ),
+    ]
     return [
-        Comparison(
-            work,
-            name,
-            ours.seconds,
-            features.seconds + design.repeats * seconds,
-            ours.peak_mb,
-            accuracy,
-            note,
-        )
-        for name, seconds in against.items()
+        Comparison(work, name, ours.seconds, seconds, ours.peak_mb, accuracy, note)
+        for name, seconds, note in rivals
     ]
 
 
-def _many_pivots(experiment: Experiment, runs: int) -> Comparison:
-    lexical = table1.feature_sets(Representation())["lexical"]
-    settings = Structural(scl_m=Structural().scl_many_m)
-    fast, slow = (
-        _methods(*side)["lexical", "scl"]
-        for side in ((Classifier(), settings), (plain.CLASSIFIER, plain.STRUCTURAL))
-    )
-    first = experiment.run(Transfer(), lexical, repeats=1, keep=True, uses=fast.uses).fitted[0]
-    X, in_source = first.matrix(first.rows), np.isin(first.rows, first.split.source)
-    domain = np.where(in_source, SOURCE_DOMAIN, TARGET_DOMAIN)
-    ours, theirs = (
-        measure(partial(scl.fit, X, experiment.labels[first.rows], domain), runs) for scl in (fast, slow)
+def _pivots(mail: pd.DataFrame, protocol: dict[str, Any], runs: int) -> list[Comparison]:
+    [fold] = cross_val_models(adaptation.SCL(m=1, k=1), mail, first=1, features=lexical(), **protocol)
+    X, in_source = sparse.csr_array(fold.matrix(fold.rows)), np.isin(fold.rows, fold.split.source)
+    y = np.where(in_source, fold.sentences["label"].iloc[fold.rows], -1)
+
+    pivots, values = choose_pivots(X, y, in_source, m=100, min_count=10)
+    ours = measure(lambda: ridge_weights(X, pivots, values, 0.02), runs)
+    stock = measure(lambda: plain.ridge_weights(X, pivots, 0.02), runs)
+    exact = plain.ridge_weights(X, pivots, 0.02, tol=1e-6)
+    errors = [np.linalg.norm(side.result - exact) / np.linalg.norm(exact) for side in (ours, stock)]
+    predictors = Comparison(
+        f"{len(pivots)} pivot predictors",
+        "multi-output `Ridge`",
+        ours.seconds,
+        stock.seconds,
+        ours.peak_mb,
+        "relative error of the weights {:.3f} / {:.3f}".format(*errors),
+        "one core each",
     )
 
-    target = first.matrix(np.arange(len(experiment.target)))
-    areas = [experiment.evaluate(scl.decision_function(target)[None])["auroc"].mean() for scl in (fast, slow)]
-    return Comparison(
+    fast, slow = adaptation.SCL(m=1000), _systems(**plain.SOLVERS)["lexical/scl"][0]
+    domain = np.where(in_source, SOURCE_DOMAIN, TARGET_DOMAIN)
+    ours, theirs = (measure(partial(scl.fit, X, y, domain), runs) for scl in (fast, slow))
+    target = fold.matrix(np.arange(len(mail)))
+    many = Comparison(
         f"Lexical SCL with {len(fast.correspondence_.pivots_):,} pivots, one fit",
         f"the plain way with {len(slow.correspondence_.pivots_)}",
         ours.seconds,
         theirs.seconds,
         ours.peak_mb,
-        "auROC {:.3f} / {:.3f}".format(*areas),
+        "auROC {:.3f} / {:.3f}".format(
+            *(auroc(mail["label"], s.decision_function(target)) for s in (fast, slow))
+        ),
         "one core each; our pivots are predicted under the squared loss, and theirs under the logistic",
     )
-
-
-def _methods(classifier: Classifier, structural: Structural) -> table1.Methods:
-    base = table1.learner(classifier)
-    with_labels = table1.supervised(base, Supervised())
-    without = table1.transfer(base) | table1.self_training(base, SelfTraining())
-    return with_labels | without | table1.structural(base, structural)
-
-
-def _rows_of(matrix: Any, extracted: np.ndarray, _table: pd.DataFrame, rows: np.ndarray) -> Any:
-    return matrix[np.searchsorted(extracted, rows)]
+    return [predictors, many]

@@ -18,6 +18,7 @@ SOURCE_DOMAIN, TARGET_DOMAIN = 1, -1
 """Values for ``sample_domain``. Any that is not negative means the source."""
 
 _INNER_FOLDS = 3
+_FEW_FEATURES = 100
 _SOLVERS = {"lbfgs": "lbfgs", "newton": "newton-cg", "liblinear": "liblinear"}
 
 
@@ -134,4 +135,12 @@ class Adapter(BinaryClassifier):
             X, y = X[rows], y[rows]
         if not len(y):
             raise ValueError(f"{type(self).__name__} has no labelled row in the domain that it learns from")
-        return self._learner().fit(X, y)
+        if not np.ptp(y):
+            raise InputError(
+                f"{type(self).__name__} has only one class to learn from in a domain; label or draw more"
+            )
+        model = self._learner()
+        if type(model) is LogisticRegression and model.solver == "lbfgs" and X.shape[1] <= _FEW_FEATURES:
+            # The same objective. lbfgs stops short on a feature that barely varies, as a pause in meetings.
+            model.set_params(solver="newton-cholesky")
+        return model.fit(X, y)

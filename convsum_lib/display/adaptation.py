@@ -1,146 +1,101 @@
-"""Table 1 and Figure 1 of Sandu et al. (2010), from the rows of ``adaptation.csv``."""
+"""Table 1 and Figure 1 of Sandu et al. (2010), from rows in the columns of ``adaptation.csv``."""
+
+from collections.abc import Callable
 
 import numpy as np
 import pandas as pd
+import seaborn as sns
 from matplotlib import pyplot as plt
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from convsum_lib.display.style import BLUE, GREY, ORANGE, PAPER_MARK
-from convsum_lib.evaluation.comparison import paired_tests, summary
-from convsum_lib.evaluation.sandu2010 import ALPHA, METHODS, TABLE_1
+from convsum_lib.display.style import PAPER_MARK
+from convsum_lib.evaluation.comparison import interval
+from convsum_lib.evaluation.sandu2010 import TABLE_1
 
-FEATURE_COLOURS = {"conversational": BLUE, "lexical": ORANGE}
-METRIC_NAMES = {"auroc": "auROC", "auroc_unquoted": "unquoted auROC"}
-BASELINE_NAMES = {
+RULE_NAMES = {
     "chance": "chance",
     "length": "length",
-    "length_unquoted": "length with quotes at 0",
-    "length_new": "length with quotes and repeats at 0",
+    "length_unquoted": "length, quotes at 0",
+    "length_new": "length, quotes and repeats at 0",
 }
 
-_CHANCE = 0.5
+_PANELS = {"auroc": "All sentences", "auroc_unquoted": "Unquoted sentences"}
 _PAPER = TABLE_1.set_index(["features", "method"])
+_DODGE = 0.36
 
 
-def select(table: pd.DataFrame, **where: object) -> pd.DataFrame:
-    """The rows that match, such as ``features="lexical", method="scl"``."""
-    return table[np.logical_and.reduce([table[column] == value for column, value in where.items()])]
+def in_words(gap: pd.Series) -> str:
+    """A row of ``compare``, for a sentence.
+
+    >>> in_words(pd.Series({"difference": 0.02, "low": -0.01, "high": 0.05, "verdict": "inconclusive"}))
+    '+0.020 (-0.010 to +0.050: **inconclusive**)'
+    """
+    if np.isnan(gap["low"]):
+        return "unknown (too few folds have a score)"
+    if max(-gap["low"], gap["high"]) < 0.0005:
+        return "0.000 (the same to three decimals)"
+    return f"{gap['difference']:+.3f} ({gap['low']:+.3f} to {gap['high']:+.3f}: **{gap['verdict']}**)"
 
 
-def significant_gains(table: pd.DataFrame, against: str) -> str:
-    """In words, the methods that beat ``against`` by the corrected test; empty if none does."""
-    tests = paired_tests(table, against)
-    gains = tests[(tests["difference"] > 0) & (tests["p_corrected"] < ALPHA)]
-    return ", ".join(f"{row.features} {_name(row.method)}" for row in gains.itertuples())
+def fold_interval(results: pd.DataFrame) -> Callable[[pd.Series], tuple[float, float]]:
+    """For seaborn's ``errorbar``: the 95% interval of a mean over these folds, as ``average`` gives it."""
+    overlap = 1 / max(results["fold"].nunique() - 1, 1)
+    return lambda scores: interval(scores, overlap)[1:3]
 
 
-def difference(first: pd.DataFrame, second: pd.DataFrame, name: str, metric: str = "auroc") -> str:
-    """How one method's folds compare with those of another, called ``name``, as words that follow "is"."""
-    pair = pd.concat([first.assign(method="first"), second.assign(method="second")]).assign(features="")
-    test = paired_tests(pair, "second", metric).iloc[0]
-    if not abs(test["difference"]) >= 0.0005:
-        return f"level with {name}"
-    sure = "significant" if test["p_corrected"] < ALPHA else "not significant"
-    return f"{abs(test['difference']):.3f} {'above' if test['difference'] > 0 else 'below'} {name} ({sure})"
+def results_table(results: pd.DataFrame, baselines: pd.DataFrame, paper: bool = True) -> pd.DataFrame:
+    """As text, each cell's mean and standard deviation over folds, and its seconds; then the rules'."""
+    cells = pd.concat([results, baselines]).groupby(["features", "method"], sort=False)
+    spread = cells[list(_PANELS)].agg(lambda scores: f"{scores.mean():.3f} ± {scores.std():.3f}")
+    table = spread.set_axis(["auROC", "unquoted"], axis=1)
+    table["seconds"] = cells["seconds"].mean().map("{:.2f}".format)
+    if paper:
+        table.insert(1, "paper", _PAPER["auroc"].map("{:.3f}".format))
+        table["paper's seconds"] = _PAPER["seconds"].map("{:g}".format)
+    grouped = table.iloc[np.argsort(pd.factorize(table.index.get_level_values(0))[0], kind="stable")]
+    return grouped.fillna("").rename(index=lambda name: RULE_NAMES.get(name, name.upper()), level="method")
 
 
-def results_table(
-    table: pd.DataFrame, baselines: pd.DataFrame | None = None, paper: bool = True
-) -> pd.DataFrame:
-    """A row per method and, for each feature set, the mean and standard deviation over folds, as text."""
-    halves = {}
-    for features, part in table.groupby("features"):
-        part = pd.concat([part, baselines]).groupby("method", sort=False)
-        half = pd.DataFrame(
-            {"auROC": part["auroc"].agg(_spread), "unquoted": part["auroc_unquoted"].agg(_spread)}
-        )
-        half["seconds"] = (
-            part["seconds"].mean().map("{:.2f}".format).drop(list(BASELINE_NAMES), errors="ignore")
-        )
-        if paper:
-            half.insert(1, "paper", _PAPER.loc[features, "auroc"].map("{:.3f}".format))
-            half["paper's seconds"] = _PAPER.loc[features, "seconds"].map("{:g}".format)
-        halves[features] = half
-    order = [*_ordered(table), *([] if baselines is None else baselines["method"].unique())]
-    return pd.concat(halves, axis=1).loc[order].fillna("").rename(index=_name).rename_axis(None)
+def plot_aurocs(results: pd.DataFrame, baselines: pd.DataFrame, paper: bool = True) -> Figure:
+    """Each cell's mean with its 95% interval, beside the paper's figure and two of the rules.
 
-
-def significance_table(table: pd.DataFrame, against: str, metric: str = "auroc") -> pd.DataFrame:
-    """Each method's difference from ``against``, with the paper's t-test and the corrected one, as text."""
-    tests = paired_tests(table, against, metric)
-    passed = (tests["p"] < ALPHA).astype(int) + (tests["p_corrected"] < ALPHA)
-    text = tests[["features"]].assign(method=tests["method"].map(_name))
-    text[f"minus {_name(against)}"] = tests["difference"].map("{:+.3f}".format)
-    text["95% interval"] = [f"{row.low:+.3f} to {row.high:+.3f}" for row in tests.itertuples()]
-    text["p, paired"], text["p, corrected"] = tests["p"].map(_p), tests["p_corrected"].map(_p)
-    text[f"significant at {ALPHA}"] = passed.map({0: "no", 1: "by the paired test only", 2: "by both tests"})
-    return text.set_index(["features", "method"])
-
-
-def auroc_bars(
-    table: pd.DataFrame, baselines: pd.DataFrame | None = None, metric: str = "auroc", paper: bool = True
-) -> Figure:
-    """Figure 1: bars from chance with their 95% intervals, the paper's figures, and length as lines."""
-    methods = _ordered(table)
-    figure, axes = plt.subplots(figsize=(max(8, 1.05 * len(methods)), 4.2))
-    for offset, (features, colour) in zip((-0.2, 0.2), FEATURE_COLOURS.items(), strict=True):
-        means = summary(table[table["features"] == features], ["method"], metric)
-        places = np.array([methods.index(method) for method in means["method"]]) + offset
-        axes.bar(places, means["mean"] - _CHANCE, 0.38, _CHANCE, color=colour, label=features)
-        axes.vlines(places, means["low"], means["high"], color="0.25", linewidth=1.2)
-        if paper and metric == "auroc":
-            printed = _PAPER.loc[features, "auroc"].reindex(means["method"])
-            axes.plot(places, printed, **PAPER_MARK, label="paper" if offset > 0 else None)
-    if baselines is not None:
-        baseline_lines(axes, baselines, metric)
-    axes.set_xticks(range(len(methods)), [_name(method) for method in methods])
-    axes.set(xlabel="method", ylabel=f"{METRIC_NAMES[metric]}, with 95% interval")
-    axes.set_ylim(min(_CHANCE, axes.get_ylim()[0]), min(1.0, axes.get_ylim()[1]))
-    axes.grid(axis="x", visible=False)
-    figure.legend(loc="outside upper center", ncols=5, frameon=False)
+    There is a row for each method, or for each feature set if there is only one method.
+    """
+    results = results.assign(name=results["method"].str.upper())
+    rows, hue = ("name", "features") if results["method"].nunique() > 1 else ("features", "name")
+    names, hues = list(results[rows].unique()), list(results[hue].unique())
+    dodge = _DODGE * (len(hues) > 1)
+    figure, panels = plt.subplots(1, 2, figsize=(9, 1.7 + 0.42 * len(names)), sharex=True, sharey=True)
+    for axes, (metric, title) in zip(panels, _PANELS.items(), strict=True):
+        options = {"errorbar": fold_interval(results), "dodge": dodge, "err_kws": {"linewidth": 1.5}}
+        sns.pointplot(results, x=metric, y=rows, hue=hue, linestyle="none", markersize=5, ax=axes, **options)
+        rule_lines(axes.axvline, baselines, metric)
+        axes.set(title=title, xlabel="auROC, with 95% interval", ylabel="")
+        axes.get_legend().remove()
+    printed = (
+        results.drop_duplicates(["features", "method"])
+        .drop(columns="auroc")
+        .merge(_PAPER["auroc"].reset_index())
+    )
+    if paper and len(printed):
+        offsets = dict(zip(hues, np.linspace(-dodge / 2, dodge / 2, len(hues)), strict=True))
+        places = printed[rows].map(names.index) + printed[hue].map(offsets)
+        panels[0].plot(printed["auroc"], places, **PAPER_MARK, markersize=5, label="paper")
+    legend_above(panels[0])
     return figure
 
 
-def variant_intervals(
-    table: pd.DataFrame, baselines: pd.DataFrame, names: dict[str, str], printed: float | None = None
-) -> Figure:
-    """The variants of one method, labelled by ``names``, on all sentences and on the unquoted ones."""
-    figure, panels = plt.subplots(1, 2, figsize=(9, 1.5 + 0.4 * len(names)), sharex=True, sharey=True)
-    colour = FEATURE_COLOURS[table["features"].iloc[0]]
-    for axes, metric in zip(panels, METRIC_NAMES, strict=True):
-        means = summary(table, ["variant"], metric).set_index("variant").loc[list(names)]
-        axes.hlines(list(names.values()), means["low"], means["high"], color=colour)
-        axes.plot(means["mean"], list(names.values()), "o", color=colour)
-        axes.axvline(
-            select(baselines, method="length")[metric].mean(), color=GREY, linestyle="--", label="length"
-        )
-        axes.set(xlabel=f"{METRIC_NAMES[metric]}, with 95% interval", ylim=(len(names) - 0.5, -0.5))
-    if printed is not None:
-        panels[0].plot([printed] * len(names), list(names.values()), **PAPER_MARK, label="paper")
-    figure.legend(*panels[0].get_legend_handles_labels(), loc="outside upper right", ncols=2, frameon=False)
-    return figure
+def rule_lines(line: Callable[..., object], baselines: pd.DataFrame, metric: str = "auroc") -> None:
+    """Draw length, and length with quotes and repeats at 0, by an Axes' ``axhline`` or ``axvline``."""
+    levels = baselines.groupby("method")[metric].mean()
+    for rule, style in (("length", "--"), ("length_new", ":")):
+        line(levels[rule], color="0.35", linestyle=style, linewidth=1.2, label=RULE_NAMES[rule])
 
 
-def baseline_lines(axes: Axes, baselines: pd.DataFrame, metric: str = "auroc") -> None:
-    """Draw length, and length with quotes and repeats at 0, across a plot of auROCs."""
-    for method, style in (("length", "--"), ("length_new", ":")):
-        level = select(baselines, method=method)[metric].mean()
-        axes.axhline(level, color="0.35", linestyle=style, linewidth=1.2, label=BASELINE_NAMES[method])
-
-
-def _ordered(table: pd.DataFrame) -> list[str]:
-    present = list(table["method"].unique())
-    return [method for method in METHODS if method in present] + [m for m in present if m not in METHODS]
-
-
-def _name(method: str) -> str:
-    return BASELINE_NAMES.get(method, method.upper())
-
-
-def _spread(scores: pd.Series) -> str:
-    return f"{scores.mean():.3f} ± {scores.std():.3f}"
-
-
-def _p(p: float) -> str:
-    return "< 0.0001" if p < 1e-4 else f"{p:.4f}"
+def legend_above(axes: Axes, columns: int = 5) -> None:
+    """Put the legend of these axes above the whole figure, where it hides no data."""
+    if legend := axes.get_legend():
+        legend.remove()
+    handles, labels = axes.get_legend_handles_labels()
+    axes.figure.legend(handles, labels, loc="outside upper center", ncols=columns, frameon=False)

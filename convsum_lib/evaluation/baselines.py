@@ -3,12 +3,12 @@
 import numpy as np
 import pandas as pd
 
-from convsum_lib.text import word_counts
+from convsum_lib.text import tokenize
 
 
 def length(table: pd.DataFrame) -> np.ndarray:
-    """The longest sentences first."""
-    return word_counts(table["text"]).astype(float)
+    """The longest sentences first. A mark such as ``>`` is not a word."""
+    return tokenize(table["text"]).lengths.astype(float)
 
 
 def first(table: pd.DataFrame) -> np.ndarray:

@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 from scipy import sparse
 from scipy.special import xlogy
 from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.preprocessing import StandardScaler
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
@@ -87,3 +88,34 @@ class LexicalSelector(TransformerMixin, BaseEstimator):
         tags = super().__sklearn_tags__()
         tags.input_tags.sparse = tags.target_tags.required = True
         return tags
+
+
+class TwoBlocks(TransformerMixin, BaseEstimator):
+    """Standardise the first ``n_dense`` columns; select among the rest, and multiply those by ``weight``.
+
+    Without a ``weight`` it is set so that a sentence's lexical features have, on average, the same sum of
+    squares as one standardised feature.
+    """
+
+    def __init__(
+        self, n_dense: int, k: int = 10_000, min_count: int = 5, weight: float | None = None
+    ) -> None:
+        self.n_dense = n_dense
+        self.k = k
+        self.min_count = min_count
+        self.weight = weight
+
+    def fit(self, X: sparse.csr_array, y: ArrayLike) -> Self:
+        """Learn the scaling, the selection and the weight."""
+        self.scaler_ = StandardScaler().fit(X[:, : self.n_dense].toarray())
+        self.selector_ = LexicalSelector(self.k, self.min_count)
+        per_sentence = self.selector_.fit_transform(X[:, self.n_dense :], y).nnz / X.shape[0]
+        self.weight_ = max(per_sentence, 1) ** -0.5 if self.weight is None else self.weight
+        return self
+
+    def transform(self, X: sparse.csr_array) -> sparse.csr_array:
+        """The two blocks side by side."""
+        few = sparse.csr_array(self.scaler_.transform(X[:, : self.n_dense].toarray()))
+        return sparse.hstack(
+            [few, self.weight_ * self.selector_.transform(X[:, self.n_dense :])], format="csr"
+        )

@@ -5,14 +5,17 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
+import numpy as np
 import pandas as pd
-from sklearn.preprocessing import FunctionTransformer, StandardScaler
+from scipy import sparse
+from sklearn.preprocessing import StandardScaler
 
-from convsum_lib.features.conversational import conversational_features
+from convsum_lib.errors import InputError
+from convsum_lib.features.conversational import NAMES, conversational_features
 from convsum_lib.features.lexical import FAMILIES, lexical_features
-from convsum_lib.features.selection import LexicalSelector
+from convsum_lib.features.selection import LexicalSelector, TwoBlocks
 
-_SCALED_ON = {"seen": None, "none": None, "source": ("source",), "both": ("source", "training")}
+SCALINGS = ("seen", "source", "both", "none")
 
 
 @dataclass(frozen=True)
@@ -29,20 +32,67 @@ class FeatureSet:
     """Whether ``extract`` needs no context, and so can be spared the sentences that no fold uses."""
 
 
-def conversational(scaling: str = "seen") -> FeatureSet:
-    """The 24 features, standardised on the rows that a method has seen, the source, both domains or none."""
-    scaler = FunctionTransformer() if scaling == "none" else StandardScaler()
-    return FeatureSet(conversational_features, scaler, _SCALED_ON[scaling])
+def conversational(scaling: str = "seen", seen: tuple[str, ...] | None = None) -> FeatureSet:
+    """The 24 features, standardised on the rows that are "seen", the "source", "both" domains, or "none".
+
+    ``seen`` names those rows' parts, so that methods which are compared share one scaler. Without it each
+    method's scaler sees what that method does.
+    """
+    if scaling not in SCALINGS:
+        raise InputError(f"scaling must be one of {', '.join(SCALINGS)}, not {scaling!r}")
+    if scaling == "none":
+        return FeatureSet(conversational_features)
+    parts = {"seen": seen, "source": ("source",), "both": ("source", "training")}
+    return FeatureSet(conversational_features, StandardScaler(), parts[scaling])
 
 
 def lexical(
-    k: int = 10_000, min_count: int = 5, families: Sequence[str] = FAMILIES, quote_marks: bool = True
+    k: int = 10_000,
+    min_count: int = 5,
+    families: Sequence[str] = FAMILIES,
+    quote_marks: bool = True,
+    punctuation: bool = False,
+    seen: tuple[str, ...] | None = None,
 ) -> FeatureSet:
-    """The best ``k`` lexical features. Without ``quote_marks``, every ``>`` is first taken out."""
-    extract = partial(_lexical, min_count=min_count, families=tuple(families), quote_marks=quote_marks)
-    return FeatureSet(extract, LexicalSelector(k, min_count), by_sentence=True)
+    """The best ``k`` lexical features. Without ``quote_marks``, every ``>`` is first taken out.
+
+    With ``punctuation``, each mark counts as a word. ``seen`` names the parts whose text counts towards
+    ``min_count``; the ranking reads only labels that the method may see.
+    """
+    extract = partial(
+        _lexical,
+        families=tuple(families),
+        min_count=min_count,
+        quote_marks=quote_marks,
+        punctuation=punctuation,
+    )
+    return FeatureSet(extract, LexicalSelector(k, min_count), seen, by_sentence=True)
 
 
-def _lexical(table: pd.DataFrame, min_count: int, families: Sequence[str], quote_marks: bool) -> Any:
+def both(k: int = 10_000, min_count: int = 5, weight: float | None = None) -> FeatureSet:
+    """The conversational features beside the best ``k`` lexical ones, weighted as in ``TwoBlocks``."""
+    return FeatureSet(
+        partial(_side_by_side, min_count=min_count), TwoBlocks(len(NAMES), k, min_count, weight)
+    )
+
+
+def normalised() -> FeatureSet:
+    """The 24 features, each standardised within its own conversation. Nothing is learned."""
+    return FeatureSet(_normalised)
+
+
+def _lexical(table: pd.DataFrame, quote_marks: bool, **options: Any) -> sparse.csr_array:
     texts = table["text"]
-    return lexical_features(texts if quote_marks else texts.str.replace(">", " "), families, min_count).counts
+    return lexical_features(texts if quote_marks else texts.str.replace(">", " "), **options).counts
+
+
+def _side_by_side(table: pd.DataFrame, min_count: int) -> sparse.csr_array:
+    few = sparse.csr_array(conversational_features(table).to_numpy())
+    return sparse.hstack([few, lexical_features(table["text"], min_count=min_count).counts], format="csr")
+
+
+def _normalised(table: pd.DataFrame) -> np.ndarray:
+    X = conversational_features(table).to_numpy(float, copy=True)
+    for rows in table.groupby("conversation", sort=False).indices.values():
+        X[rows] = StandardScaler().fit_transform(X[rows])
+    return X

@@ -10,11 +10,12 @@ import pytest
 
 from convsum_lib import corpora
 from convsum_lib.adaptation import InDomain, Merge
+from convsum_lib.adaptation.loading import load_estimator
 from convsum_lib.errors import InputError
-from convsum_lib.experiments import table1
+from convsum_lib.evaluation import cross_val_predict
+from convsum_lib.evaluation.table1 import domains
 from convsum_lib.features.sets import conversational, lexical
-from convsum_lib.parameters.adaptation import Design, OwnMethod
-from convsum_lib.parameters.own_estimator import load_estimator
+from convsum_lib.readers import read
 
 SMALL = {"repeats": 1, "folds": 2}
 HER_METHOD = """
@@ -57,9 +58,12 @@ def forget_her_modules():
         sys.modules.pop(name, None)
 
 
-def scores(estimator, features=None, scheduler="", **design):
-    experiment = table1.experiment("sample", Design(**SMALL, **design), scheduler=scheduler)
-    return experiment.run(estimator, features or conversational()).scores
+def scores(estimator, features=None, scheduler="", target="bc3"):
+    mail, protocol = domains(
+        lambda name: read(name) if "." in name else corpora.load(name, "sample"), target=target, pool="enron"
+    )
+    system = estimator, features or conversational()
+    return cross_val_predict({"hers": system}, mail, scheduler=scheduler, **protocol, **SMALL)["score"]
 
 
 def test_her_tables_and_method_appear_in_the_study(folder):
@@ -82,8 +86,8 @@ def test_her_tables_and_method_appear_in_the_study(folder):
     assert table["features"].tolist() == ["conversational"] * 2 + ["lexical"] * 2
     assert table["auroc"].mean() > 0.6
     notebook = nbformat.read(next((folder / "run/notebooks").glob("03*")), 4)
-    tests = next(cell for cell in notebook.cells if "significance_table(" in cell.source)
-    assert tests.outputs[0]["data"]["text/html"].count("CENTROID") == 2
+    tests = next(cell for cell in notebook.cells if "tests = compare(" in cell.source)
+    assert tests.outputs[0]["data"]["text/html"].count("centroid") == 2
 
 
 def test_her_file_as_a_spreadsheet_saves_it_gives_the_same_scores(folder):
@@ -134,9 +138,9 @@ def test_workers_need_not_have_her_files(folder, monkeypatch, workers):
     np.testing.assert_allclose(there, here)
 
 
-def test_her_name_cannot_replace_one_of_the_papers():
-    chosen = OwnMethod("convsum_lib.adaptation:Merge", "lexical")
-    assert list(table1.own(chosen)) == [("lexical", "own_merge")]
+def test_a_skada_pipeline_can_be_named():
+    pytest.importorskip("skada")
+    assert scores(load_estimator("skada:CORAL")).std() > 0
 
 
 @pytest.mark.parametrize(
@@ -149,14 +153,6 @@ def test_her_name_cannot_replace_one_of_the_papers():
         ("sklearn.pipeline:Pipeline", "missing 1 required"),
     ],
 )
-def test_an_estimator_that_cannot_be_used_is_refused_as_a_parameter(name, cause):
-    with pytest.raises(InputError, match=f"parameter estimator = .*{cause}"):
-        OwnMethod(estimator=name)
-
-
-def test_a_missing_or_unlabelled_table_is_refused_by_name(folder):
-    with pytest.raises(InputError, match="parameter source = 'gone.csv'.*no such file"):
-        Design(source="gone.csv")
-    pd.read_csv("threads.csv").drop(columns="label").to_csv("bare.csv", index=False)
-    with pytest.raises(InputError, match="bare.csv has no 'label' column"):
-        table1.experiment("sample", Design(target="bare.csv"))
+def test_an_estimator_that_cannot_be_used_is_refused_by_name(name, cause):
+    with pytest.raises(InputError, match=f"estimator '{name}' .*{cause}"):
+        load_estimator(name)
