@@ -104,6 +104,13 @@ FILES = {
             for t in TURNS
         ],
     ),
+    "elevenlabs": (
+        SPK,
+        {
+            "text": text(WORDS),
+            "words": [{"text": w, "start": s, "end": e, "speaker_id": SPK[n]} for w, s, e, n in WORDS],
+        },
+    ),
     "whisper.cpp": (
         ("", ""),
         {
