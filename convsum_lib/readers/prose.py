@@ -18,6 +18,7 @@ _OUTPUT = re.compile(
     | \[?\d{4}[-/]\d\d[-/]\d\d(?:T\d\d:\d\d:\d\d|\ \d\d:\d\d:\d\d(?:[.,]\d|\ \[)) | \[\ *\d+\.\d{6}\]
     | \[(?:DEBUG|INFO|WARN|WARNING|ERROR|FATAL)\]\ | (?:DEBUG|INFO|WARNING|ERROR):[a-z_.]+:
     | [A-Z][a-z]{2}\ +\d\d?\ \d\d:\d\d:\d\d\ \S+\ \S+:\ | [\d.]{7,15}\ \S+\ \S+\ \[\d\d/
+    | (?:DEBUG|INFO|WARN|WARNING|ERROR|FATAL)\ +\[?\d[\d:/-]{7} | \[?\{"\w+": | \+-{2,}\+-
     # prompts
     | \$\ [a-z./] | >>>\ [a-z_] | In\ \[\d+\]: | \[?\w+@[\w.-]+[:\ ]\S*[$\#]\ | (?:PS\ )?[A-Z]:\\\S*>\ ?\w""",
     re.VERBOSE,
@@ -26,7 +27,9 @@ _KEYWORD = re.compile(
     r"(?:import [\w.]+(?: as \w+|;)?|from [\w.]+ import .*|(?:def|class|for|while|if|elif|with) [^ ]*[(_=].*:"
     r"|(?:try|else|except\b.{0,40}):|return(?: \S+)?|[\])}]+[;,]?|.*\{|SELECT .* FROM .*"
     r"|</?\w+(?: \w+=[^<>]*)?>(?:.*>)?"
-    r'|"[\w-]+": .*[,\[]|(?:sudo|pip3?|npm|git|apt(?:-get)?|docker|curl|conda) (?:\S+ ){0,3}\S*[^\s.?!,])'
+    r'|"[\w-]+": .*[,\[]|(?:sudo|pip3?|npm|git|apt(?:-get)?|docker|curl|conda) (?:\S+ ){0,3}\S*[^\s.?!,]'
+    r"|(?:SELECT|FROM|WHERE|(?:\w+ )?JOIN|(?:GROUP|ORDER) BY) [a-z*(].*|[a-z_][\w.]*\([^ ]*\);?"
+    r"|.* && .*[^.?!]|[a-z_][\w-]*:(?: [\w./:-]+)?|\d{4}-\d\d-\d\d \d\d:\d\d:\d\d .*)"
 )
 """Lines that are code if they stand beside other code."""
 _SYNTAX = re.compile(
@@ -36,11 +39,13 @@ _SYNTAX = re.compile(
 _ASSIGNMENT = re.compile(r"[a-z_][\w.$]* ?(?:<-|=) ?[A-Za-z_][\w.:]*\(.*[(),;]")
 _WORDS = re.compile(r"(?<!\S)[(\"']?[^\W\d_]++(?:['’-]\w++)?[)\"']?[,.!?:;]?(?!\S)")
 _URL = re.compile(r"<?(?:https?://|www\.)\S+")
+_TASK = re.compile(r"(?i)\b(?:I|we|you|will|please|should|must|can|is|are)\b|\b(?-i:[A-Z]\w+ to [a-z]+) ")
+"""Words that make the text beside a link more than its label."""
 _GAP = re.compile(r"(?<=[^\s.?!])(?: {3,}+|[ ]*+\t\s*+| \| )(?=\S)")
 _MARKER = re.compile(r"(?:[-*+•o]|\(?\w{1,2}[.)]|\[\d+\]:?)\s+")
 _SIGN = re.compile(
     r"=|\{|\||\t|\$ |#|</|<-|>>>|\((?<=\w\()|:[/:\\]|:\d+:|\[[ A-Z]|   |www\.|~~~|```"
-    r"|Error|Exception|ERR|Traceback|File \"|import |SELECT "
+    r"|Error|Exception|ERR|Traceback|File \"|import |SELECT |&&|\+--"
 )
 """Text without any of these is prose."""
 _LONGEST = 2000
@@ -116,19 +121,20 @@ def _paragraph(lines: list[str]) -> list[bool]:
             indented = lines[index].startswith(("  ", "\t")) and CODE in kinds[index : index + 3 : 2]
             loose = (indented or index in inside) and not _is_wordy(text, 8) and text[-1] not in ".?!:"
             sure[index] |= beside and (
-                loose or kinds[index + 1] == LIKE_CODE or text.startswith(("# ", "// "))
+                loose or kinds[index + 1] == LIKE_CODE or text[0] == "|" or text.startswith(("# ", "// "))
             )
     return [not line for line in sure]
 
 
 def _kind(text: str) -> int:
-    if _OUTPUT.match(text) or _ASSIGNMENT.fullmatch(text):
+    if (_OUTPUT.match(text) and text[-1] != "?") or _ASSIGNMENT.fullmatch(text):
         return CODE
     if "://" in text or "www." in text:
         label = _URL.sub("", _unmarked(text))
         if (
             len(label) < len(text)
             and label.count(" ") < 8
+            and not _TASK.search(label)
             and not _is_wordy(label)
             and not _SYNTAX.search(label)
         ):
