@@ -82,6 +82,7 @@ def plot_aurocs(results: pd.DataFrame, baselines: pd.DataFrame, paper: bool = Tr
         offsets = dict(zip(hues, np.linspace(-dodge / 2, dodge / 2, len(hues)), strict=True))
         places = printed[rows].map(names.index) + printed[hue].map(offsets)
         panels[0].plot(printed["auroc"], places, **PAPER_MARK, markersize=5, label="paper")
+    panels[0].set_ylim(len(names) - 0.5, -0.5)
     legend_above(panels[0])
     return figure
 
