@@ -42,11 +42,19 @@ def files_in(path: Path, stack: ExitStack, on_error: Callable[[str], None]) -> l
         return _in_folder(path, on_error)
     elif not path.is_file():
         path = _spooled(Piped(path), stack.enter_context(path.open("rb")), stack)
-    if is_mail(path):
+    if is_mail(path) or _is_nameless_msg(path):
         return [(path, "mail")]
     if path.suffix.lower() == ".zip" or is_chat_zip(path):
         return [(path, "export")]
     return [(path, "day" if is_slack_day(path) else "document")]
+
+
+def _is_nameless_msg(path: Path) -> bool:
+    """Whether a file without an ending, such as a pipe, is in the container of Outlook's messages."""
+    if path.suffix:
+        return False
+    with path.open("rb") as file:
+        return file.read(4) == b"\xd0\xcf\x11\xe0"
 
 
 def _in_folder(folder: Path, on_error: Callable[[str], None]) -> list[tuple[Path, Kind]]:

@@ -37,6 +37,17 @@ def test_a_named_pipe_holds_a_mailbox_of_several_blocks(tmp_path, pack):
     assert read(pipe).equals(read(FILES / "mailbox.mbox"))
 
 
+def test_a_piped_outlook_message_goes_to_its_own_reader(tmp_path, monkeypatch):
+    (tmp_path / "a.msg").write_bytes(cut := b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(100))
+    pipe_in(monkeypatch, cut)
+    causes = []
+    for path in ("-", tmp_path / "a.msg"):
+        with pytest.raises(InputError) as error:
+            read(path)
+        causes.append(str(error.value).partition(": ")[2])
+    assert causes[0] == causes[1]
+
+
 def test_a_pipe_is_named_in_errors_and_has_a_limit(monkeypatch):
     pipe_in(monkeypatch, b"")
     with pytest.raises(InputError, match="^stdin: the file is empty"):
