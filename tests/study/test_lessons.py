@@ -46,7 +46,12 @@ def with_attempts(notebook):
 
 
 @pytest.fixture(scope="module")
-def run(tmp_path_factory):
+def run(request, tmp_path_factory):
+    """A run of the notebooks that the selected tests are about, so that `-k 06` runs only that one."""
+    tests = [
+        test for test in request.session.items if test.path == request.path and "run" in test.fixturenames
+    ]
+    about = {test.callspec.params["path"].stem if hasattr(test, "callspec") else None for test in tests}
     folder = tmp_path_factory.mktemp("course")
     for path in notebooks.packaged():
         nbformat.write(with_attempts(load(path)), folder / path.name)
@@ -55,7 +60,7 @@ def run(tmp_path_factory):
         patch.setenv("CONVSUM_ARCHIVES", str(folder / "no archives"))
         # As without the `train` extra.
         (folder / "skl2onnx.py").write_bytes(b"raise ImportError")
-        return run_study([], {"corpora": "sample"})
+        return run_study([] if None in about else sorted(about), {"corpora": "sample"})
 
 
 @every_notebook
