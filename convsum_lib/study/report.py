@@ -53,7 +53,8 @@ def _lesson(run: RunFolder, name: str, entry: Entry, names: Container[str]) -> d
 
     opening = next((cell.source for cell in cells if cell.source.startswith("# ")), f"# {name}")
     title, *paragraphs = opening.replace("\n", "\n\n", 1).split("\n\n")
-    question = next((text for text in paragraphs if text.strip()), "").strip().removeprefix("**Question.**")
+    asked = [text for text in paragraphs if text.startswith("**Question")] or paragraphs
+    question = next((text for text in asked if text.strip()), "").strip().removeprefix("**Question.**")
     said = [o.get("data", {}).get("text/markdown", "") for cell in cells for o in cell.get("outputs", [])]
     answer = part([cell for cell in cells if has_tag(cell, "answer")], "lessons/", with_code=False)
     return {
@@ -77,4 +78,8 @@ def _cell(
         return pages.code("\n".join(["# In this run", *lines])) if lines else ""
     withheld = has_tag(cell, "corpus-text") and not quotable
     shown_outputs = f"<p><em>{WITHHELD}</em></p>" if withheld else pages.outputs(cell, keep)
-    return (pages.code(cell.source) if with_code else "") + shown_outputs
+    source = pages.code(cell.source) if with_code else ""
+    if source and (has_tag(cell, "parameters") or "Lesson(" in cell.source):
+        title = "Parameters" if has_tag(cell, "parameters") else "Imports and set-up"
+        source = f"<details><summary>{title}</summary>{source}</details>"
+    return source + shown_outputs
