@@ -66,6 +66,7 @@ def parser() -> argparse.ArgumentParser:
     summarize.add_argument("--format", choices=["text", "markdown", "html", "json", "csv"], default="text")
     summarize.add_argument("--since", metavar="DATE", help="only threads with mail on or after YYYY-MM-DD")
     summarize.add_argument("--until", metavar="DATE", help="only threads with mail on or before YYYY-MM-DD")
+    summarize.add_argument("--new-since", metavar="DATE", help="summarize only what was said from then on")
     summarize.add_argument("--subject", metavar="TEXT", help="only threads whose subject holds this text")
     order = summarize.add_mutually_exclusive_group()
     for flag, value, month in (("--day-first", True, "February"), ("--month-first", False, "January")):

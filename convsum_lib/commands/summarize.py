@@ -14,9 +14,10 @@ from convsum_lib.display.outline import printable
 from convsum_lib.display.summary import annotate, stream
 from convsum_lib.errors import InputError, Note
 from convsum_lib.parallel import run_tasks
-from convsum_lib.readers.parts import DistinctNames, Part, find_parts, narrowing
+from convsum_lib.readers.parts import DistinctNames, Part, epoch, find_parts, narrowing
 from convsum_lib.summarizer import check_budget, load, summarize
 from convsum_lib.summarizer.model import Summarizer
+from convsum_lib.summarizer.selection import new_rows
 
 TASK_BYTES = 2_000_000
 """Less input than this is one task, which runs without starting a process."""
@@ -35,14 +36,22 @@ class Job:
     sentences: int | None
     format: str
     explain: bool
+    new_since: str | None = None
 
     def __call__(self, parts: list[Part]) -> list[tuple[str, pd.DataFrame, list[str]]]:
         """For each part, its file's name, its summarized table and its problems."""
         results = []
         for part in parts:
             table, problems = part.parse()
+            if self.new_since and len(table):
+                try:
+                    new = new_rows(table, self.new_since)
+                    table = table[table["conversation"].isin(table["conversation"][new].unique())]
+                except InputError as error:
+                    table, problems = table[:0], [*problems, f"{part.name}: {error}"]
             if len(table):
-                table = summarize(table, self.ratio, self.words, self.sentences, model=self.model)
+                budget = self.ratio, self.words, self.sentences
+                table = summarize(table, *budget, model=self.model, new_since=self.new_since)
                 table = annotate(table, self.format, self.explain, self.model)
             results.append((part.name, table, problems))
         return results
@@ -65,6 +74,8 @@ def run(arguments: argparse.Namespace) -> int:
             width = min(shutil.get_terminal_size().columns, _WIDEST) if sys.stdout.isatty() else 0
             sys.stdout.writelines(stream(chain([first], tables), arguments.format, arguments.explain, width))
             sys.stdout.flush()
+        elif status == 0 and arguments.new_since:
+            report(Note(f"nothing new since {arguments.new_since}"))
         elif status == 0:
             cause = narrowing(arguments.since, arguments.until, arguments.subject).nothing_found()
             report(f"{', '.join(map(str, arguments.files[:3]))}: {cause}")
@@ -77,7 +88,11 @@ def _summarized(arguments: argparse.Namespace, report: Callable[[str], None]) ->
     budget = arguments.ratio, arguments.words, arguments.sentences
     check_budget(*budget)
     wanted = narrowing(arguments.since, arguments.until, arguments.subject)
-    job = Job(arguments.model and load(arguments.model), *budget, arguments.format, arguments.explain)
+    new = epoch(arguments.new_since, "--new-since")
+    if (wanted.since, wanted.until) == (None, None):  # so that old threads are never parsed
+        wanted = wanted._replace(since=new)
+    model = arguments.model and load(arguments.model)
+    job = Job(model, *budget, arguments.format, arguments.explain, arguments.new_since)
     parts = find_parts(arguments.files, arguments.modality, wanted, report, arguments.day_first)
     names = DistinctNames()
     for results in run_tasks(job, _tasks(parts), "Summarizing", arguments.scheduler):

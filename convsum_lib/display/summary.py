@@ -86,7 +86,7 @@ def _sections(outline: Outline, escape: Callable[[str], str] = str) -> Iterator[
 
 
 def _why(sentence: Sentence) -> str:
-    return f"score {sentence.score:.2f}: {sentence.reason}"
+    return f"score {sentence.score:.2f}: {sentence.reason}".removesuffix(": ")
 
 
 def _text(outline: Outline, explain: bool, width: int) -> Iterator[str]:

@@ -50,7 +50,7 @@ class Narrowing(NamedTuple):
 
 def narrowing(since: str | date | None, until: str | date | None, subject: str | None) -> Narrowing:
     """Read the user's dates. A day without a time of day counts whole."""
-    first, last = _epoch(since, "since"), _epoch(until, "until")
+    first, last = epoch(since, "since"), epoch(until, "until")
     if last is not None and ":" not in str(until):
         last += _DAY - 0.001
     if first is not None and last is not None and first > last:
@@ -58,7 +58,8 @@ def narrowing(since: str | date | None, until: str | date | None, subject: str |
     return Narrowing(first, last, subject or None)
 
 
-def _epoch(day: str | date | None, name: str) -> float | None:
+def epoch(day: str | date | None, name: str) -> float | None:
+    """The epoch seconds of the date that a user gave for the option ``name``."""
     if not day:
         return None
     try:

@@ -4,49 +4,47 @@ import numpy as np
 import pandas as pd
 
 from convsum_lib.features.context import is_quote
-from convsum_lib.features.context_rows import first_holder, ngram_hashes, pair_ids
+from convsum_lib.features.context_rows import first_holder, pair_ids
+from convsum_lib.summarizer.phrases import ADDRESS, DANGLING, GREETING, matches, strings
 from convsum_lib.text import Tokens
 
-SENTENCE, SCRAP, QUOTE, NOT_PROSE, WORDLESS, BLANK = range(6)
+SENTENCE, SCRAP, QUOTE, WORDLESS, NOT_PROSE, BLANK = range(6)
 
 _SIMILAR = 0.6  # the share of its word pairs that a near repeat has in common with one better sentence
-_GREETING = r"(?i)^\W*(?:hi|hello|dear|hey|(?:many )?thanks|thank you|(?:\w+ )?(?:regards|wishes)|cheers)\b"
-_ADDRESS = r"^\s*\S+@\S+\s*$"
-_DANGLING = r"(?i)\b(?:uh|um|so|that|and|but|or|the|a|an|which|because|if|of|to|is|like|with|for)[,\s]*$"
 
 
 def grades(table: pd.DataFrame, tokens: Tokens) -> np.ndarray:
     """How fit each row is to stand in a summary. A conversation draws on the best grade that it has.
 
-    A scrap has under three words or only stop words, or is a greeting or a bare address.
+    A scrap has under three words or only stop words, or is a greeting or a bare address. The last two grades
+    are never drawn on.
     """
+    texts, words = strings(table["text"]), tokens.lengths
     content = np.bincount(tokens.rows, tokens.is_content[tokens.ids], len(table))
-    greeting = _matches(table, _GREETING) & (tokens.lengths <= 4)
-    scrap = (content == 0) | (tokens.lengths < 3) | greeting | _matches(table, _ADDRESS)
-    kinds = [
-        (table["text"].str.strip() == "").to_numpy(dtype=bool),
-        tokens.lengths == 0,
-        ~table["prose"].to_numpy(dtype=bool) if "prose" in table else np.zeros(len(table), dtype=bool),
-        is_quote(table),
-        scrap,
-    ]
-    return np.select(kinds, [BLANK, WORDLESS, NOT_PROSE, QUOTE, SCRAP], SENTENCE)
+    scrap = (content == 0) | (words < 3)
+    scrap |= matches(texts, GREETING, ~scrap & (words <= 4)) | matches(texts, ADDRESS, ~scrap & (words <= 12))
+    blank = words == 0
+    blank[blank] = [not text.strip() for text in texts.filter(blank).to_pylist()]
+    code = ~table["prose"].to_numpy(dtype=bool) if "prose" in table else np.zeros(len(table), dtype=bool)
+    kinds = [blank, code, words == 0, is_quote(table), scrap]
+    return np.select(kinds, [BLANK, NOT_PROSE, WORDLESS, QUOTE, SCRAP], SENTENCE)
 
 
-def unfinished(table: pd.DataFrame) -> np.ndarray:
-    """The rows that lead into the next one, or break off."""
-    in_mail = (table["modality"] == "email").to_numpy(dtype=bool) & _matches(table, r",\s*$")
-    return in_mail | _matches(table, r":\s*$") | _matches(table, _DANGLING)
+def unfinished(table: pd.DataFrame, among: np.ndarray) -> np.ndarray:
+    """The rows of a mask that lead into the next one, or break off."""
+    texts, written = strings(table["text"]), (table["modality"] == "email").to_numpy(dtype=bool)
+    return matches(texts, r",\s*$", among & written) | matches(texts, DANGLING, among)
 
 
 def repeats(tokens: Tokens, conversation: np.ndarray, order: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The rows that add nothing to those before them in ``order``, and those that nearly repeat one."""
     rank, size = np.argsort(order), len(order)
-    pairs = ngram_hashes(tokens, 2)[1]
+    follows = np.diff(tokens.rows, prepend=-1) == 0
+    pairs = pd.util.hash_array(np.where(follows, np.roll(tokens.ids, 1) + 1, 0) << 32 | tokens.ids)
     holder = first_holder(conversation, tokens.rows, pairs, rank)
     borrowed = holder != rank[tokens.rows]
     content = tokens.is_content[tokens.ids]
-    telling = content | (np.roll(content, 1) & (np.diff(tokens.rows, prepend=-1) == 0))
+    telling = content | (np.roll(content, 1) & follows)
 
     rows = tokens.rows[borrowed & telling]
     sources = pair_ids(rows, holder[borrowed & telling])
@@ -57,7 +55,3 @@ def repeats(tokens: Tokens, conversation: np.ndarray, order: np.ndarray) -> tupl
     np.add.at(whole, tokens.rows, pairs)
     copy = first_holder(conversation, np.arange(size), whole, rank) != rank
     return copy | (nothing_new & similar), nothing_new | similar
-
-
-def _matches(table: pd.DataFrame, pattern: str) -> np.ndarray:
-    return table["text"].str.contains(pattern).to_numpy(dtype=bool)

@@ -1,88 +1,114 @@
-"""Why a sentence got its score."""
+"""What can be seen in the text that speaks for or against a sentence."""
+
+from collections import defaultdict
+from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
 
-from convsum_lib.features.context import Context, context_features, families, is_quote
+from convsum_lib.features.context_rows import first_holder, gather
 from convsum_lib.features.context_wording import buckets
-from convsum_lib.summarizer.model import Scorer, load
-from convsum_lib.summarizer.scoring import ModelChoice, batches
+from convsum_lib.summarizer import links, phrases
+from convsum_lib.summarizer.fitness import BLANK, NOT_PROSE, QUOTE, SCRAP, SENTENCE, WORDLESS
+from convsum_lib.summarizer.links import Lines, Links
+from convsum_lib.summarizer.model import load
+from convsum_lib.summarizer.scoring import ModelChoice
 from convsum_lib.summarizer.selection import unlabelled
 from convsum_lib.text import tokenize
 
-REASONS = {
-    "its length": ("length",),
-    "its wording": ("wording", "cues"),
-    "its form": ("form",),
-    "how its words recur": ("topic",),
-    "its overlap with the subject line": ("title",),
-    "its position": ("place",),
-    "its speaker's turn": ("speakers",),
-    "the sentences around it": ("around",),
-    "its timing": ("times",),
-    "how often it is quoted": ("quotes",),
+_UNFIT = {QUOTE: "a quotation", WORDLESS: "has no words", NOT_PROSE: "not prose", BLANK: ""}
+_REPLIES = {  # what the reply does, and what one or several people do to the line that it needs
+    links.ANSWERS: ("answers {}", "answers", "answer"),
+    links.AGREES: ("agrees with {}", "agrees", "agree"),
+    links.VOLUNTEERS: ("takes on what {} raised", "takes it on", "take it on"),
+    links.REFUSES: ("says no to {}", "says no", "say no"),
 }
-"""The families of features behind each reason."""
-
-_NOTABLE = 0.1  # in log-odds
-_TELLING = 0.06
+_WORDING = {
+    "states a decision": phrases.DECIDES,
+    "says what the speaker will do": phrases.PROMISES,
+    "makes a proposal": phrases.PROPOSES,
+    "names a date": phrases.DATE,
+    "names an amount": phrases.AMOUNT,
+}
+_NUMBERS = ("two", "three", "four", "five", "six", "seven", "eight", "nine")
+_MOST = 3
+_FAVOURED = 0.06  # a word's weight, in log-odds
 
 
 def explain(table: pd.DataFrame, model: ModelChoice = None) -> pd.Series:
-    """For each row, what raised and what lowered its score against the rest of its conversation.
+    """For each row, up to three reasons that a reader can check in the conversation, or an empty string.
 
-    >>> said = ["Okay.", "So we agree to move the launch to the first week of March.", "> We agree."]
-    >>> [reason.split()[0] for reason in explain(pd.DataFrame({"text": said}))]
-    ['Lowered', 'Raised', 'A']
+    They are read from the text, and are no account of the model's arithmetic. An adapted ``model`` adds the
+    words that its labels favour.
+
+    >>> said = {"Ann": "Can we move the launch to Friday?", "Ben": "Sounds good.", "Cy": "Agreed."}
+    >>> thread = pd.DataFrame({"speaker": list(said), "text": list(said.values()), "modality": "email"})
+    >>> explain(thread).tolist()
+    ['opens the thread with a question; two people agree; names a date', 'agrees with Ann', 'agrees with Ann']
     """
     completed, reasons = unlabelled(table), np.empty(len(table), dtype=object)
-    for rows, batch, scorer in batches(completed, load(model)):
-        tokens = tokenize(batch["text"])
-        context = context_features(batch, tokens)
-        reasons[rows] = np.where(is_quote(batch), "A quotation.", "Repeats an earlier sentence.")
-        described = zip(effects(scorer, context).to_numpy().tolist(), _telling(scorer, context), strict=True)
-        reasons[rows[context.rows]] = [_sentence(*row) for row in described]
-        reasons[rows[tokens.lengths == 0]] = "Has no words."
+    if len(table):
+        order = gather(pd.factorize(completed["conversation"])[0])[0]
+        completed = completed.iloc[order]
+        reasons[order] = _reasons(Lines(completed, tokenize(completed["text"])), model)
     return pd.Series(reasons, index=table.index, dtype="str", name="reason")
 
 
-def effects(scorer: Scorer, context: Context) -> pd.DataFrame:
-    """How far each sentence's log-odds fall when a reason's features are set to the conversation's mean."""
-    inputs, own = scorer.inputs(context)
-    odds, conversation = scorer.odds(inputs, own), context.conversation
-    found = {}
-    for reason, members in REASONS.items():
-        typical = inputs.copy()
-        for column in np.flatnonzero(np.isin(families(scorer.names), members)):
-            typical[:, column] = conversation.total(inputs[:, column]) / conversation.size
-        own_typical = conversation.total(own) / conversation.size if "wording" in members else own
-        unchanged = np.array_equal(typical, inputs) and "wording" not in members
-        found[reason] = np.zeros(len(odds)) if unchanged else odds - scorer.odds(typical, own_typical)
-    return pd.DataFrame(found)
-
-
-def _telling(scorer: Scorer, context: Context) -> list[str]:
-    """Each sentence's content word of the highest weight, if that is high at all."""
-    tokens, found = context.tokens, buckets(context.tokens)[0]
-    weight = (scorer.wording[found] + scorer.own_wording[found]) * tokens.is_content[tokens.ids]
-    order = np.lexsort((-weight, tokens.rows))
-    best = order[np.diff(tokens.rows, prepend=-1) != 0]
-    best = best[weight[best] > _TELLING]
-    words = np.full(len(tokens.lengths), "", dtype=object)
-    words[tokens.rows[best]] = tokens.vocabulary[tokens.ids[best]]
-    return words.tolist()
-
-
-def _sentence(changes: list[float], word: str) -> str:
-    ranked = sorted(zip(changes, REASONS, strict=True))
-    up = [reason for change, reason in ranked[:-3:-1] if change > _NOTABLE]
-    down = [reason for change, reason in ranked[:2] if change < -_NOTABLE]
-    up = [f'{reason} ("{word}")' if reason == "its wording" and word else reason for reason in up]
-    sides = [("raised", up), ("lowered", down)][:: 1 if sum(changes) >= 0 else -1]
-    parts = [
-        f"{verb} by {' and '.join(reasons[:most])}"
-        for (verb, reasons), most in zip(sides, (2, 1), strict=True)
-        if reasons
+def _reasons(lines: Lines, model: ModelChoice) -> list[str]:
+    found: list[list[str]] = [[] for _ in lines.grade]
+    favoured = () if model is None else _favoured(lines, model)
+    for row, reason in (*favoured, *_in_dialogue(lines, links.find_links(lines)), *_in_wording(lines)):
+        found[row].append(reason)
+    rows, texts = np.arange(len(found)), pd.factorize(lines.table["text"].str.strip().str.lower())[0]
+    rank = np.where(lines.grade == SENTENCE, rows, len(rows))
+    repeated = (first_holder(lines.conversation.ids, rows, texts, rank) < rows) & (lines.grade == SENTENCE)
+    return [
+        _UNFIT.get(grade, "repeats an earlier sentence" if again else "; ".join(reasons[:_MOST]))
+        for grade, again, reasons in zip(lines.grade.tolist(), repeated.tolist(), found, strict=True)
     ]
-    text = "; ".join(parts) or "typical of its conversation"
-    return f"{text[0].upper()}{text[1:]}."
+
+
+def _in_dialogue(lines: Lines, found: Links) -> Iterator[tuple[int, str]]:
+    speakers, turns = lines.table["speaker"].tolist(), lines.turn.ids
+    for row in links.opening_questions(lines):
+        yield row, f"opens the thread with a {'question' if lines.question[row] else 'request'}"
+    received: dict[tuple[int, int], dict[object, str]] = defaultdict(dict)
+    for row in np.flatnonzero(found.kind >= links.ITEM).tolist():
+        target, kind = found.target[row], found.kind[row]
+        received[target, kind][speakers[row] or turns[row]] = speakers[row]
+        whom = speakers[target] or "an earlier speaker"
+        if kind == links.CORRECTS:
+            yield row, "corrects an earlier line"
+        elif kind in _REPLIES:
+            asked = kind == links.ANSWERS and lines.question[target]
+            yield row, _REPLIES[kind][0].format(f"{whom}'s question" if asked else whom)
+    for (row, kind), people in received.items():
+        if kind not in _REPLIES:
+            yield row, "corrected later" if kind == links.CORRECTS else "introduces what follows"
+        elif len(people) == 1 or not all(people.values()):
+            yield row, f"{max(people.values()) or 'someone'} {_REPLIES[kind][1]}"
+        else:
+            count = _NUMBERS[len(people) - 2] if len(people) < 10 else len(people)
+            yield row, f"{count} people {_REPLIES[kind][2]}"
+    follows = (lines.turn.place == 0) & (lines.conversation.shifted(lines.question, -1) > 0)
+    follows &= (lines.grade == SENTENCE) & ~lines.question & (found.kind == links.NONE)
+    for row in np.flatnonzero(follows & (np.roll(lines.content, 1) > 1)).tolist():
+        if speakers[row - 1] and speakers[row - 1] != speakers[row]:
+            yield row, f"follows {speakers[row - 1]}'s question"
+
+
+def _in_wording(lines: Lines) -> Iterator[tuple[int, str]]:
+    said = lines.grade <= SCRAP
+    for reason, pattern in _WORDING.items():
+        asking = lines.question & (pattern in (phrases.DECIDES, phrases.PROMISES))
+        for row in np.flatnonzero(lines.match(pattern, said & ~asking)).tolist():
+            yield row, reason
+
+
+def _favoured(lines: Lines, model: ModelChoice) -> Iterator[tuple[int, str]]:
+    adapted, tokens, found = load(model), lines.tokens, buckets(lines.tokens)[0]
+    written, spoken = (adapted[modality].own_wording[found] for modality in ("email", "meeting"))
+    weight = np.where(lines.written[tokens.rows], written, spoken) * tokens.is_content[tokens.ids]
+    for at in links.best_of(tokens.rows, weight):
+        if weight[at] > _FAVOURED:
+            yield tokens.rows[at], f'says "{tokens.vocabulary[tokens.ids[at]]}", which your labels favour'

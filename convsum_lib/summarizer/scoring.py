@@ -2,14 +2,16 @@
 
 import os
 from collections.abc import Iterator
+from datetime import date
 from itertools import pairwise
 
 import numpy as np
 import pandas as pd
 
 from convsum_lib.features.context import Context, context_features
+from convsum_lib.summarizer.commitments import commitments
 from convsum_lib.summarizer.model import Scorer, Summarizer, load, probability_of
-from convsum_lib.summarizer.selection import check_budget, choose, unlabelled
+from convsum_lib.summarizer.selection import check_budget, choose_and_link, new_rows, unlabelled
 from convsum_lib.text import Tokens, tokenize
 
 ModelChoice = Summarizer | str | os.PathLike[str] | None
@@ -25,11 +27,12 @@ def summarize(
     sentences: int | None = None,
     modality: str | None = None,
     model: ModelChoice = None,
+    new_since: str | date | None = None,
 ) -> pd.DataFrame:
     """Score every sentence, and select a summary of each conversation.
 
     Repeats, quotations and scraps are passed over, so a summary may be shorter than its budget. It is never
-    empty for a conversation that has text: where no sentence fits, the best one is selected alone.
+    empty for a conversation that has prose: where the first line does not fit, it is selected alone.
 
     Parameters
     ----------
@@ -42,11 +45,14 @@ def summarize(
         ``"email"`` or ``"meeting"``, in place of the table's own.
     model
         A file that ``adapt`` wrote, or the result of ``load``. By default, the shipped model.
+    new_since
+        A date. Only what was said from then on is summarized, with the older lines that it needs.
 
     Returns
     -------
     DataFrame
-        The same rows, order and index, with ``score`` (0 to 1) and ``selected``.
+        The same rows, order and index, with ``score`` (0 to 1), ``selected``, ``needs`` (how many rows back
+        in its conversation the line is that it leans on, or 0), and the ``owner`` and ``due`` of actions.
 
     Examples
     --------
@@ -57,12 +63,15 @@ def summarize(
     check_budget(ratio, words, sentences)
     completed, summarizer = unlabelled(table, modality), load(model)
     score, selected = np.zeros(len(table)), np.zeros(len(table), dtype=bool)
+    new, needs = new_rows(completed, new_since), np.zeros(len(table), dtype=int)
     for rows, batch, scorer in batches(completed, summarizer):
         tokens = tokenize(batch["text"])
         score[rows] = scores(scorer, context_features(batch, tokens), tokens)
-        selected[rows] = choose(batch.assign(score=score[rows]), tokens, ratio, words, sentences)
+        scored = batch.assign(score=score[rows])
+        selected[rows], needs[rows] = choose_and_link(scored, tokens, ratio, words, sentences, new=new[rows])
     filled = {name: completed[name] for name in ("text", "conversation", "speaker", "turn", "modality")}
-    return table.assign(**filled, score=score, selected=selected)
+    result = table.assign(**filled, score=score, selected=selected, needs=needs)
+    return result.assign(**commitments(result))
 
 
 def batches(table: pd.DataFrame, summarizer: Summarizer) -> Iterator[tuple[np.ndarray, pd.DataFrame, Scorer]]:

@@ -15,23 +15,23 @@ def chosen(texts, scores, modality="email", **budget):
     return np.flatnonzero(select(table, **budget)["selected"]).tolist()
 
 
-def test_a_budget_in_sentences_takes_the_best_scores():
+def test_a_power_of_zero_takes_the_best_scores():
     texts = [sentence(name, size) for name, size in zip("abcd", (30, 5, 5, 5), strict=True)]
-    assert chosen(texts, [0.9, 0.2, 0.8, 0.1], sentences=2) == [0, 2]
+    assert chosen(texts, [0.9, 0.2, 0.8, 0.7], sentences=2, power=0) == [0, 2]
 
 
-def test_a_roomy_budget_in_words_prefers_two_short_sentences_to_one_long():
+def test_two_short_sentences_go_before_one_long():
     texts = [sentence("a", 20), sentence("b", 10), sentence("c", 10)]
     assert chosen(texts, [0.9, 0.7, 0.7], words=20) == [1, 2]
 
 
-def test_a_tight_budget_prefers_the_full_sentence():
+def test_a_long_sentence_goes_first_if_it_is_clearly_better():
     texts = [sentence("a", 20), sentence("b", 10), sentence("c", 10), sentence("d", 500)]
-    assert chosen(texts, [0.9, 0.7, 0.7, 0], words=20) == [0]
+    assert chosen(texts, [0.9, 0.6, 0.6, 0], words=20) == [0]
 
 
-def test_a_tight_budget_passes_over_a_lead_in():
-    texts = ["That settles the venue:", "We meet in Lyon.", sentence("d", 200)]
+def test_a_tight_budget_passes_over_a_sentence_that_breaks_off():
+    texts = ["That settles venue and", "We meet in Lyon.", sentence("d", 200)]
     assert chosen(texts, [0.6, 0.5, 0], words=4) == [1]
 
 
@@ -40,10 +40,10 @@ def test_a_ratio_counts_all_words_even_the_quoted():
     assert chosen(texts, [0.9, 0.8, 0.7, 1], ratio=0.5) == [0, 1]
 
 
-def test_the_end_of_a_budget_is_not_filled_with_poor_sentences():
-    texts = [sentence("a", 10), sentence("b", 10), sentence("c", 4)]
-    assert chosen(texts, [0.9, 0.8, 0.05], words=15) == [0]
-    assert chosen(texts, [0.9, 0.8, 0.4], words=15) == [0, 2]
+def test_the_end_of_the_default_length_is_not_filled_with_poor_sentences():
+    texts = [sentence("a", 15), sentence("b", 15), sentence("c", 4)]
+    assert chosen(texts, [0.9, 0.8, 0.05]) == [0]
+    assert chosen(texts, [0.9, 0.8, 0.5]) == [0, 2]
 
 
 @pytest.mark.parametrize(
@@ -126,6 +126,16 @@ def test_a_tight_summary_of_mail_draws_on_the_reply_too():
 def test_a_bad_budget_is_refused_by_name(budget):
     with pytest.raises(InputError, match=next(iter(budget))):
         chosen(["We ship on Friday."], [1], **budget)
+
+
+def test_what_is_not_prose_is_never_selected():
+    table = pd.DataFrame({"text": ["raise KeyError(name) from None", "Hm."], "prose": [False, True]})
+    assert select(table.assign(score=[1, 0]), ratio=1)["selected"].tolist() == [False, True]
+    assert not select(table[:1].assign(score=1))["selected"].any()
+
+
+def test_a_limit_in_words_that_is_under_the_first_line_takes_one_that_fits():
+    assert chosen([sentence("a", 20), sentence("b", 9), sentence("c", 9)], [0.9, 0.1, 0.2], words=19) == [2]
 
 
 def test_selecting_needs_scores():

@@ -1,0 +1,231 @@
+"""Which earlier sentence a line needs in order to make sense, read from the text alone."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from convsum_lib.conversations import run_ids
+from convsum_lib.features.context_rows import Runs, first_holder
+from convsum_lib.summarizer import phrases
+from convsum_lib.summarizer.fitness import QUOTE, SCRAP, SENTENCE, grades
+from convsum_lib.text import Tokens
+
+NONE, LEANS, ITEM, ANSWERS, AGREES, VOLUNTEERS, REFUSES, CORRECTS = range(8)
+"""The kinds of link. From ``ANSWERS`` on, a line replies to the one that it needs."""
+
+_REACH_WRITTEN, _REACH_SPOKEN = 40, 5  # rows that a reply looks back
+_BRIEF = 4  # content words; a longer assent says what it is about
+_COMPARED = 20  # content words of a reply
+_LONGEST_LIST = 20  # rows
+_LONGEST_CHAIN = 3
+
+
+@dataclass(frozen=True)
+class Lines:
+    """The rows of whole conversations, each conversation's together."""
+
+    table: pd.DataFrame
+    tokens: Tokens
+
+    @cached_property
+    def conversation(self) -> Runs:
+        """The conversations."""
+        return Runs(run_ids(self.table["conversation"]))
+
+    @cached_property
+    def speaker(self) -> np.ndarray:
+        """A number for each name."""
+        return pd.factorize(self.table["speaker"])[0]
+
+    @cached_property
+    def turn(self) -> Runs:
+        """The turns or messages."""
+        return Runs(run_ids(self.conversation.ids, self.table["turn"], self.speaker))
+
+    @cached_property
+    def written(self) -> np.ndarray:
+        """The rows of mail and chats."""
+        return (self.table["modality"] == "email").to_numpy(dtype=bool)
+
+    @cached_property
+    def grade(self) -> np.ndarray:
+        """See `fitness.grades`."""
+        return grades(self.table, self.tokens)
+
+    @cached_property
+    def content(self) -> np.ndarray:
+        """How many of each row's words are not stop words."""
+        return np.bincount(self.tokens.rows, self.tokens.is_content[self.tokens.ids], len(self.table))
+
+    @cached_property
+    def question(self) -> np.ndarray:
+        """The rows that end in a question mark."""
+        return self.match(phrases.QUESTION, self.grade <= SCRAP)
+
+    @cached_property
+    def _texts(self) -> phrases.Strings:
+        return phrases.strings(self.table["text"])
+
+    def match(self, pattern: str, among: np.ndarray) -> np.ndarray:
+        """The rows of a mask that hold a pattern."""
+        return phrases.matches(self._texts, pattern, among)
+
+
+@dataclass(frozen=True)
+class Links:
+    """For each row, the row that it needs (itself for none), and the kind of their link."""
+
+    target: np.ndarray
+    kind: np.ndarray
+
+    @property
+    def needs(self) -> np.ndarray:
+        """How many rows back the needed one is; 0 for none."""
+        return np.arange(len(self.target)) - self.target
+
+
+def find_links(lines: Lines) -> Links:
+    """Link replies to what they answer, list items to their lead-in, and leaning sentences to the one before.
+
+    Only a line of the author's own prose is ever needed, so a reply to a quotation needs the original.
+    """
+    rows = np.arange(len(lines.table))
+    target, kind = rows.copy(), np.full(len(rows), NONE)
+    move = _moves(lines)
+    for found, its_kind in ((_before(lines), LEANS), (_lead_in(lines), ITEM), (_answered(lines, move), move)):
+        target, kind = np.where(found >= 0, found, target), np.where(found >= 0, its_kind, kind)
+    root = rows
+    for _ in range(_LONGEST_CHAIN):
+        root = target[root]
+    cut = target[root] != root
+    return Links(np.where(cut, rows, target), np.where(cut, NONE, kind))
+
+
+def opening_questions(lines: Lines) -> np.ndarray:
+    """The rows in which a thread's first message best says what it asks: one at most for each thread."""
+    opening = lines.written & (lines.turn.first == lines.conversation.first) & (lines.grade <= SCRAP)
+    asks = lines.match(phrases.ASKS, opening)
+    found = opening & (asks | lines.question)
+    found &= ~lines.match(phrases.COURTESY, found)
+    found &= lines.question | (lines.conversation.total(lines.turn.place == 0) > 1)
+    rows = np.flatnonzero(found & ((lines.content >= 2) | lines.match(phrases.VAGUE, found)))
+    merit = 2 * lines.question[rows] + asks[rows] + np.minimum(lines.content[rows], 5) / 2
+    return rows[best_of(lines.conversation.ids[rows], merit)]
+
+
+def _moves(lines: Lines) -> np.ndarray:
+    """The kind of reply that each row's words make it."""
+    written, turn = lines.written, lines.turn
+    said = (lines.grade <= SCRAP) & ~lines.question
+    after_quote = turn.shifted(lines.grade == QUOTE, -1) > 0
+    earlier = turn.before(lines.grade == SENTENCE)
+    replies = said & (turn.first > lines.conversation.first)
+    early = replies & ((earlier <= written) | after_quote)
+    first = early & ((earlier == 0) | after_quote)
+    brief = lines.content <= np.where(written, _BRIEF, _BRIEF - 1)
+    asked = lines.conversation.shifted(lines.question, -1) > 0
+    plain = first & (written | (asked & (lines.tokens.lengths <= 6)))
+    # In talk most noes answer a passing question.
+    turned_down = np.roll(lines.match(phrases.PROPOSES, np.roll(first & brief & ~written, -1)), 1)
+    moves = {
+        CORRECTS: lines.match(phrases.CORRECTS, said),
+        REFUSES: lines.match(phrases.REFUSES, early | (replies & ~written & (earlier <= 1)))
+        | lines.match(f"{phrases.NO}|{phrases.REGRETS}", first & written)
+        | lines.match(phrases.NO, first & brief & turned_down),
+        VOLUNTEERS: lines.match(phrases.VOLUNTEERS, early & brief),
+        AGREES: lines.match(phrases.AGREES, early & brief)
+        | lines.match(phrases.GO_AHEAD, early & brief & written),
+        ANSWERS: lines.match(f"{phrases.YES}|{phrases.NO}", plain & brief),
+    }
+    return np.select(list(moves.values()), list(moves), NONE)
+
+
+def _answered(lines: Lines, move: np.ndarray) -> np.ndarray:
+    """For each reply, the earlier sentence that most likely called for it; -1 for none."""
+    found, replies = np.full(len(move), -1), np.flatnonzero(move)
+    reach = np.where(lines.written[replies], _REACH_WRITTEN, _REACH_SPOKEN)
+    reach = np.minimum(reach, lines.conversation.place[replies])
+    reply = np.repeat(replies, reach)
+    back = np.arange(len(reply)) - np.repeat(np.cumsum(reach) - reach, reach) + 1
+    source = reply - back
+    named = (lines.table["speaker"] != "").to_numpy(dtype=bool)
+    own = (lines.turn.ids[source] == lines.turn.ids[reply]) | (
+        named[reply] & (lines.speaker[source] == lines.speaker[reply])
+    )
+    keep = (lines.grade[source] == SENTENCE) & (own == (move[reply] == CORRECTS))
+    keep &= (move[source] == NONE) | (lines.content[source] > 2) | own
+    reply, source, back, own = reply[keep], source[keep], back[keep], own[keep]
+
+    among = np.bincount(source, minlength=len(move)) > 0
+    asks, proposes = lines.match(phrases.ASKS, among), lines.match(phrases.PROPOSES, among)
+    offers = lines.match(phrases.OFFERS, among & lines.written)
+    calls = 2 * lines.question + 2 * proposes + asks + offers
+    calls = np.minimum(calls, 2.5) * ~lines.match(phrases.COURTESY, among & (calls > 0))
+    shared = np.minimum(_shared_words(lines.tokens, reply, source), 3)
+    turns = lines.turn.ids[reply] - lines.turn.ids[source]
+    late = np.log1p(lines.turn.before(lines.grade == SENTENCE))[source]  # a message opens with its matter
+    distance = np.where(lines.written[reply], np.maximum(turns - 1, 0) + 0.3 * late, 0.4 * back)
+    merit = calls[source] * ~own + 1.5 * shared + np.minimum(lines.content[source], 8) / 4 - distance
+    bare = (move[reply] != ANSWERS) | (lines.content[reply] <= 1)
+    sure = (calls[source] > 0) | (shared > 0) | own | (lines.written[reply] & bare)
+    best = best_of(reply, merit)
+    best = best[sure[best]]
+    found[reply[best]] = source[best]
+
+    inline = replies[(lines.turn.place[replies] > 0) & (lines.grade[replies - 1] == QUOTE)]
+    if len(inline):
+        original = _originals(lines, inline - 1)
+        found[inline] = np.where(original >= 0, original, found[inline])
+    return found
+
+
+def _shared_words(tokens: Tokens, rows: np.ndarray, others: np.ndarray) -> np.ndarray:
+    """For each pair of rows, how many distinct content words of the first are in the second."""
+    wanted = np.zeros(len(tokens.lengths), dtype=bool)
+    wanted[rows] = wanted[others] = True
+    held = wanted[tokens.rows] & tokens.is_content[tokens.ids]
+    keys = np.unique(tokens.rows[held] << 32 | tokens.ids[held])
+    start = np.searchsorted(keys, rows << 32)
+    count = np.minimum(np.searchsorted(keys, (rows + 1) << 32) - start, _COMPARED)
+    pair = np.repeat(np.arange(len(rows)), count)
+    own = keys[np.arange(len(pair)) + np.repeat(start - np.cumsum(count) + count, count)]
+    sought = own + ((others - rows)[pair] << 32)
+    return np.bincount(pair, keys[np.searchsorted(keys, sought) % max(len(keys), 1)] == sought, len(rows))
+
+
+def _originals(lines: Lines, quotes: np.ndarray) -> np.ndarray:
+    """The earlier sentence that holds the last three words of each quoted row; -1 for none."""
+    tokens, conversation = lines.tokens, lines.conversation.ids
+    ends = np.cumsum(tokens.lengths)[quotes] - 1
+    at = np.concatenate([ends, np.flatnonzero(np.isin(tokens.ids, tokens.ids[ends]))])
+    triples = (tokens.ids[at - 2 + (at < 2) * 2] << 42) + (tokens.ids[at - 1] << 21) + tokens.ids[at]
+    rank = np.where(lines.grade == SENTENCE, np.arange(len(conversation)), len(conversation))
+    holder = first_holder(conversation, tokens.rows[at], pd.util.hash_array(triples), rank)[: len(quotes)]
+    return np.where((holder < quotes) & (tokens.lengths[quotes] >= 3), holder, -1)
+
+
+def _lead_in(lines: Lines) -> np.ndarray:
+    """For each item of a written list, the line that ends in a colon above it; -1 for none."""
+    rows, own = np.arange(len(lines.table)), lines.written & (lines.grade <= SCRAP)
+    leads = lines.match(phrases.LEAD_IN, own & (lines.tokens.lengths > 1))
+    lead = np.maximum.accumulate(np.where(np.roll(leads, 1) & (rows > 0), rows - 1, -1))
+    near = own & (lead >= lines.turn.first) & (rows - lead <= _LONGEST_LIST)
+    item = lines.match(phrases.ITEM, near)
+    listed = item & item[np.minimum(lead + 1, len(rows) - 1)]
+    return np.where(listed | (near & (rows == lead + 1) & (lines.grade[lead] == SENTENCE)), lead, -1)
+
+
+def _before(lines: Lines) -> np.ndarray:
+    """For each sentence that opens by pointing back, the one before it in its turn; -1 for none."""
+    follows = (lines.grade <= SCRAP) & (lines.turn.shifted(lines.grade == SENTENCE, -1) > 0)
+    leans = lines.match(f"{phrases.LEANS}|{phrases.VAGUE}", follows & lines.written)
+    leans |= lines.match(phrases.LEANS_IN_SPEECH, follows & ~lines.written)
+    return np.where(leans, np.arange(len(leans)) - 1, -1)
+
+
+def best_of(group: np.ndarray, merit: np.ndarray) -> np.ndarray:
+    """The place of the highest merit in each group; the first of equals."""
+    order = np.lexsort((-merit, group))
+    return order[np.diff(group[order], prepend=-1) != 0]
