@@ -163,7 +163,7 @@ def _answered(lines: Lines, move: np.ndarray) -> np.ndarray:
     offers = lines.match(phrases.OFFERS, among & lines.written)
     calls = 2 * lines.question + 2 * proposes + asks + offers
     calls = np.minimum(calls, 2.5) * ~lines.match(phrases.COURTESY, among & (calls > 0))
-    shared = np.minimum(_shared_words(lines.tokens, reply, source), 3)
+    shared = np.minimum(_shared_words(lines.tokens, reply, source), 3) * (lines.grade[reply] == SENTENCE)
     turns = lines.turn.ids[reply] - lines.turn.ids[source]
     late = np.log1p(lines.turn.before(lines.grade == SENTENCE))[source]  # a message opens with its matter
     distance = np.where(lines.written[reply], np.maximum(turns - 1, 0) + 0.3 * late, 0.4 * back)
