@@ -72,7 +72,7 @@ def run_ids(*columns: pd.Series | np.ndarray) -> np.ndarray:
 
 
 def _strings(column: pd.Series) -> pd.Series:
-    return column.astype("str").fillna("")
+    return column.astype("str").mask(column.isna(), "")  # pandas 2 would make "nan" of a gap
 
 
 def _numbers(column: pd.Series) -> pd.Series:

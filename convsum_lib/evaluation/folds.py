@@ -11,7 +11,7 @@ def fold_groups(table: pd.DataFrame) -> np.ndarray:
     """For each row, the number of what must stay together: its ``group``, or else its conversation."""
     names = table["conversation"].astype("str")
     if "group" in table:  # a conversation stays whole even where its rows name different groups
-        group = table["group"].astype("str").replace("", None).groupby(names.to_numpy()).transform("first")
+        group = table["group"].astype("string").replace("", None).groupby(names.to_numpy()).transform("first")
         names = ("group " + group).fillna(names)
     return pd.factorize(names)[0]
 

@@ -84,7 +84,7 @@ def _in_title(
     if "title" not in table:
         return np.zeros(len(row))
     firsts = table[["title", "modality"]].iloc[np.flatnonzero(conversation.place == 0)]
-    titles = tokenize(firsts["title"].astype("str").where(firsts["modality"] == "email").fillna(""))
+    titles = tokenize(firsts["title"].astype("string").where(firsts["modality"] == "email").fillna(""))
     title_stem = pd.Index(spellings).get_indexer(_stems(titles))[titles.ids]
     wanted = (titles.rows * len(spellings) + title_stem)[title_stem >= 0]
     return pd.Index(conversation.ids[row] * len(spellings) + stem).isin(wanted).astype(float)

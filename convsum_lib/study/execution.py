@@ -12,6 +12,7 @@ import nbformat
 import papermill
 from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
+from jupyter_core.utils import run_sync
 from nbclient.exceptions import DeadKernelError
 from papermill.parameterize import parameterize_notebook
 
@@ -35,8 +36,12 @@ def execute(
     values: Mapping[str, Any],
     environment: Mapping[str, str],
     bar: Mapping[str, Any],
+    kernels: list[AsyncKernelManager],
 ) -> Executed:
-    """Run a notebook in a kernel of this Python, with more environment variables and a progress bar."""
+    """Run a notebook in a kernel of this Python, with more environment variables and a progress bar.
+
+    The kernel is added to ``kernels``, so that another thread can ``kill`` it.
+    """
 
     class OwnKernel(AsyncKernelManager):
         """A kernel in this Python, whichever others are registered as ``python3``."""
@@ -48,6 +53,7 @@ def execute(
             # What a cell logs reaches the notebook. The rest is the kernel's own noise as it shuts down.
             ours = {"env": {**os.environ, **environment}, "stderr": subprocess.DEVNULL}
             await super().start_kernel(**options | ours)
+            kernels.append(self)
 
     notebook = copy.deepcopy(notebook)
     notebook.metadata = nbformat.from_dict({"kernelspec": KERNEL})
@@ -86,6 +92,13 @@ def execute(
     if not printed and not error:  # papermill takes `sys.exit()` and Ctrl-C for a success
         error = NotebookError(f"{name} stopped before its last cell")
     return Executed(without_widgets(executed), printed.split(), error)
+
+
+def kill(kernels: list[AsyncKernelManager]) -> None:
+    """End those that still run, with their workers."""
+    for kernel in kernels:
+        if provisioner := kernel.provisioner:
+            run_sync(provisioner.kill)()
 
 
 def with_values(executed: nbformat.NotebookNode, values: Mapping[str, Any]) -> nbformat.NotebookNode:

@@ -19,7 +19,7 @@ from convsum_lib.errors import InputError, NotebookError
 from convsum_lib.files import expand_home, private_folder
 from convsum_lib.parallel import connect
 from convsum_lib.study import sources
-from convsum_lib.study.execution import Executed, execute, with_values
+from convsum_lib.study.execution import Executed, execute, kill, with_values
 from convsum_lib.study.folder import LOCK_HELD, Entry, RunFolder, folder_name
 from convsum_lib.study.origins import Origins
 from convsum_lib.study.plan import Step, plan
@@ -45,7 +45,12 @@ def run_study(
     out = places["out"] or private_folder(Path("runs")) / folder_name(collection, changed)
     folder = RunFolder(expand_home(out))
     with folder.locked():
-        _Run(folder, steps, places | {"corpora": collection, "out": str(folder.path)}, again).complete()
+        run = _Run(folder, steps, places | {"corpora": collection, "out": str(folder.path)}, again)
+        try:
+            run.complete()
+        except BaseException:  # Ctrl-C too: no kernel may write on once the folder is free
+            kill(run.kernels)
+            raise
     return folder.path
 
 
@@ -69,6 +74,7 @@ class _Run:
             name: self.origins.earlier(name, key) for name, key in self.keys.items() if key and not again
         }
         self.done = 0
+        self.kernels: list[Any] = []
 
     def complete(self) -> None:
         folder, origins = self.folder, self.origins
@@ -170,13 +176,14 @@ class _Run:
             }
             start, bar = time.perf_counter(), {"desc": step.name, "position": lane}
             try:
-                outcome = execute(step.name, step.notebook, self._values(step), environment, bar)
+                outcome = execute(
+                    step.name, step.notebook, self._values(step), environment, bar, self.kernels
+                )
             except Exception as error:
                 outcome = Executed(step.notebook, [], error)
             ended.put((lane, step, outcome, time.perf_counter() - start))
 
         def start(lane: int) -> None:
-            # As daemons, they do not hold up Ctrl-C; a kernel ends itself when this process is gone.
             step = waiting.pop() if lane else waiting.popleft()
             threading.Thread(target=run, args=(step, lane), daemon=True).start()
 

@@ -8,7 +8,7 @@ import pytest
 
 from convsum_lib.files import PACKAGE
 
-FLOW = """errors files onnx_graph model_file text conversations cache parallel parameters readers labels
+FLOW = """errors files onnx_graph model_file text conversations provenance cache parallel parameters readers labels
 corpora evaluation features adaptation meetings summarizer experiments study display
 sweep commands cli __init__ __main__"""
 DRAWING = {"IPython", "ipywidgets", "matplotlib", "seaborn"}
@@ -28,7 +28,8 @@ def test_a_part_imports_only_from_those_before_it_and_only_display_draws():
     for path in PACKAGE.rglob("*.py"):
         part = path.relative_to(PACKAGE).parts[0].removesuffix(".py")
         for name in imports(path):
-            upstream = name[0] == "convsum_lib" and flow.index(name[1]) > flow.index(part)
+            ours = name[0] == "convsum_lib" and name[1] != "IMPORTED_AT"
+            upstream = ours and flow.index(name[1]) > flow.index(part)
             if upstream or (name[0] in DRAWING and part != "display"):
                 against.append((str(path.relative_to(PACKAGE)), ".".join(name)))
     assert against == []

@@ -49,7 +49,7 @@ def test_lab_gives_an_editable_copy_once(site, tmp_path):
     )
     assert str(site) in python(site, tmp_path, "-c", code)
     copies = sorted((tmp_path / "mine").iterdir())
-    assert len(copies) == 12
+    assert [path.name for path in copies] == sorted(path.name for path in ROOT.glob("notebooks/*.ipynb"))
     assert all(path.stat().st_mode & 0o200 for path in copies)
     copies[0].write_bytes(b"edited")
     assert f"root_dir={tmp_path / 'mine'}" in python(site, tmp_path, "-c", code)

@@ -1,5 +1,6 @@
 """The runner, on notebooks of a few lines."""
 
+import signal
 import subprocess
 import sys
 import time
@@ -44,6 +45,10 @@ def finished_run(path, names=("old",)):
         run.files.write("report.html", b"old report")
         run.update(finished=True)
     return run
+
+
+def hear_ctrl_c():
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a job in the background inherits deafness
 
 
 def reused(path):
@@ -99,22 +104,22 @@ def test_a_failure_names_notebook_and_cell_and_keeps_the_output_so_far(toy, caps
     assert not (run.report.exists() or run.manifest["finished"] or Path("r/notebooks/b.ipynb").exists())
 
 
-def test_a_running_study_keeps_others_out_and_a_killed_one_leaves_no_report(toy, capsys):
+def test_a_running_study_keeps_others_out_and_an_interrupted_one_leaves_no_report(toy, capsys):
     run = finished_run("r", ["a"])
     notebook = toy("a", SAVE, "open('saved', 'w').close(); import time; time.sleep(120)")
     command = [sys.executable, "-m", "convsum_lib", "study", notebook, "--corpora", "sample", "--out", "r"]
-    first = psutil.Popen(command, stderr=subprocess.DEVNULL)
+    first = psutil.Popen(command, stderr=subprocess.PIPE, preexec_fn=hear_ctrl_c)
     try:
         while not Path("saved").exists() and first.poll() is None:
             time.sleep(0.1)
         assert first.poll() is None and study(notebook, "--out", "r") == 2
         assert "another run is writing" in capsys.readouterr().err
-    finally:
         kernels = first.children(recursive=True)
-        first.kill()
-        first.wait()
-        for kernel in psutil.wait_procs(kernels, timeout=5)[1]:
-            kernel.kill()
+        assert not run.report.exists()  # as a kill would leave it
+    finally:
+        first.send_signal(signal.SIGINT)
+    assert (first.communicate()[1], first.returncode) == (b"", 130)
+    assert all(kernel.status() == psutil.STATUS_ZOMBIE for kernel in psutil.wait_procs(kernels, timeout=5)[1])
     with run.locked():
         assert not (run.report.exists() or run.manifest["finished"] or run.has("a") or run.tables())
 

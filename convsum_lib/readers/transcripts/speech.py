@@ -113,9 +113,8 @@ def sentence_table(pieces: list[Piece]) -> pd.DataFrame:
         "prose": table["prose"].all(),
     }
     # In a table, an empty topic continues the one above, and a number has its heading found for it.
-    table["topic"] = (
-        table["topic"].astype("str").mask(table["topic"].isna() & table["topic"].ffill().notna(), "0")
-    )
+    topic = table["topic"]
+    table["topic"] = topic.astype("str").where(topic.notna()).mask(topic.isna() & topic.ffill().notna(), "0")
     return table.drop(columns=[name for name in unused if unused[name]])
 
 
