@@ -9,8 +9,10 @@ import pytest
 from convsum_lib.files import PACKAGE
 
 FLOW = """errors files onnx_graph model_file text conversations provenance cache parallel parameters readers labels
-corpora evaluation features adaptation meetings summarizer experiments study display
+corpora evaluation features adaptation meetings summarizer evaluate experiments study display
 sweep commands cli __init__ __main__"""
+# The folds and metrics of `evaluation` come before the methods, and its loop over methods after them.
+EVALUATE = {"__init__", "held_out", "measuring", "systems", "evaluate"}
 DRAWING = {"IPython", "ipywidgets", "matplotlib", "seaborn"}
 
 
@@ -23,15 +25,20 @@ def imports(path):
             yield from ([*node.module.split("."), alias.name] for alias in node.names)
 
 
+def place(parts):
+    """Where a module, or a name in the package, stands in the flow."""
+    upper = parts[0] == "evaluation" and set(parts[1:2]) <= EVALUATE
+    return FLOW.split().index("evaluate" if upper else "errors" if parts[0] == "IMPORTED_AT" else parts[0])
+
+
 def test_a_part_imports_only_from_those_before_it_and_only_display_draws():
-    flow, against = FLOW.split(), []
+    against = []
     for path in PACKAGE.rglob("*.py"):
-        part = path.relative_to(PACKAGE).parts[0].removesuffix(".py")
+        parts = path.relative_to(PACKAGE).with_suffix("").parts
         for name in imports(path):
-            ours = name[0] == "convsum_lib" and name[1] != "IMPORTED_AT"
-            upstream = ours and flow.index(name[1]) > flow.index(part)
-            if upstream or (name[0] in DRAWING and part != "display"):
-                against.append((str(path.relative_to(PACKAGE)), ".".join(name)))
+            upstream = name[0] == "convsum_lib" and place(name[1:]) > place(parts)
+            if upstream or (name[0] in DRAWING and parts[0] != "display"):
+                against.append(("/".join(parts), ".".join(name)))
     assert against == []
 
 
