@@ -5,35 +5,35 @@ import re
 import numpy as np
 import pandas as pd
 
+from convsum_lib.features.context_rows import pair_ids
 from convsum_lib.summarizer import phrases
 from convsum_lib.text import STOP_WORDS
 
+# Patterns stay strings, since compiling them all would slow every start of the command.
 _WILL = (
     r"(?:'ll| (?:\w+ly |also |then )?(?:will|shall|(?:is|are) (?:going to|gonna|to)"
     r"|(?:has )?(?:agreed|offered) to))"
 )
-_PROMISE = re.compile(phrases.PROMISES, re.IGNORECASE)
-_GROUP = re.compile(rf"\b(?:we{_WILL}|we're (?:going to|gonna)|let's)\b", re.IGNORECASE)
-_SUBJECT = re.compile(
-    rf"(?:(?:^|: ?)\W*([\w-]+) to|(?<![\w-])([\w-]+)(?=( (?-i:[A-Z])\w+)?{_WILL}\b))", re.IGNORECASE
-)
 _YOU = r"(?:(?:can|could|will|would) you|please|you'll|you will|you (?:take|do|own))\b"
-_ADDRESSED = re.compile(
-    rf"(?<![\w-])([\w-]+)(?:\s?[,:]|\s--?) {_YOU}|(?:^|@)([\w-]+) {_YOU}|^(?=.*\b{_YOU}).*, ([\w-]+)\W*$",
-    re.IGNORECASE,
+_CAPITALIZED = r"(?-i:[A-Z])\w+"
+_PROMISE = f"(?i){phrases.PROMISES}"
+_GROUP = rf"(?i)\b(?:we{_WILL}|we're (?:going to|gonna)|let's)\b"
+_SUBJECT = rf"(?i)(?:^|: ?)\W*([\w-]+) to\b|(?<![\w-])([\w-]+)(?=(?: {_CAPITALIZED})?{_WILL}\b)"
+_ADDRESSED = (
+    rf"(?i)(?<![\w-])([\w-]+)(?:\s?[,:]|\s--?) {_YOU}|(?:^|@)([\w-]+) {_YOU}|^(?=.*\b{_YOU}).*, ([\w-]+)\W*$"
 )
-_INDIRECT = re.compile(rf"(?:\b(?:to|for|with|from|of)|(?-i:\b[A-Z]\w+) and) (?-i:[A-Z])\w+{_WILL}\b", re.I)
-_WORD = re.compile(r"[^\W\d_][\w-]+")
+_INDIRECT = rf"(?i)\b(?:to|for|with|from|of|{_CAPITALIZED} and) {_CAPITALIZED}{_WILL}\b"
+_FIRST_NAME = r"^(?:\w+, )?[\W\d_]*([^\W\d_][\w-]+)"
 
-_DEADLINE = re.compile(phrases.DEADLINE, re.IGNORECASE)
-_TIME = re.compile(phrases.TIME, re.IGNORECASE)
-_CUE = re.compile(
-    rf"{phrases.PROMISES}|{phrases.ASKS}|'ll\b|\b(?:will|shall|going to|gonna|let's)\b", re.IGNORECASE
+_DEADLINE, _TIME = f"(?i){phrases.DEADLINE}", f"(?i){phrases.TIME}"
+_CUE = rf"{_PROMISE}|{phrases.ASKS}|'ll\b|\b(?:will|shall|going to|gonna|let's)\b"
+_NOT_DUE = (  # the time of something else
+    r"(?i)\b(?:last|past|since|from|of|about|for|the|our|your|my|every|each|not|dated|than"
+    r"|(?:\w{2,}[^\We]ed|sent|said|saw|met|got|had|was|were|spoke|made|wrote|did)(?: \w+){0,3}) $"
 )
-_NOT_DUE = re.compile(  # the time of something else
-    r"\b(?:last|past|since|from|of|about|for|the|our|your|my|every|each|not|dated|than"
-    r"|(?:\w{2,}[^\We]ed|sent|said|saw|met|got|had|was|were|spoke|made|wrote|did)(?: \w+){0,3}) $",
-    re.IGNORECASE,
+_MAYBE_TIMED = (
+    r"day|week|month|year|hour|morrow|night|morning|noon|evening|asap|soon|eo[dw]|cob|\d"
+    r"|\b(?:by|before|due|mid|end of|close of|after th|quarter|sprint|later than)"
 )
 _LONGEST = 1_000  # characters that are read of a sentence
 
@@ -52,10 +52,10 @@ def commitments(table: pd.DataFrame) -> dict[str, pd.Series]:
     if "role" in table:
         action = table["role"].isin(["action"]).to_numpy()
         wanted = action | table["role"].isin(["request"]).to_numpy()
-        timed = phrases.matches(phrases.strings(table["text"]), f"{phrases.DEADLINE}|{phrases.TIME}", wanted)
+        timed = phrases.matches(phrases.strings(table["text"]), _MAYBE_TIMED, wanted)
         due[timed] = [due_of(text) for text in table["text"][timed].tolist()]
         if action.any():
-            names = _participants(table[table["conversation"].isin(table["conversation"][action].unique())])
+            names = _participants(table, action)
             columns = (table[name][action].tolist() for name in ("text", "speaker", "conversation"))
             owner[action] = [
                 _owner(text, by, names.get(at, {})) for text, by, at in zip(*columns, strict=True)
@@ -70,25 +70,29 @@ def due_of(text: str) -> str:
     'next week'
     """
     plain = _plain(text)
-    start = cue.start() if (cue := _CUE.search(plain)) else 0
-    found = _DEADLINE.search(plain, start) or _DEADLINE.match(plain)
+    start = cue.start() if (cue := re.search(_CUE, plain)) else 0
+    found = re.compile(_DEADLINE).search(plain, start) or re.match(_DEADLINE, plain)
     if not found:
-        times = [time for time in _TIME.finditer(plain) if time.start() >= start or time.start() == 0]
+        times = [time for time in re.finditer(_TIME, plain) if time.start() >= start or time.start() == 0]
         times = [
-            time for time in times if not _NOT_DUE.search(plain[max(time.start() - 50, 0) : time.start()])
+            time for time in times if not re.search(_NOT_DUE, plain[max(time.start() - 50, 0) : time.start()])
         ]
         times = [time for time in times if plain[time.end() : time.end() + 1] != "'"]
         found = times[0] if len({time[0].lower() for time in times}) == 1 else None
     return text[found.start() : found.end()] if found else ""
 
 
-def _participants(table: pd.DataFrame) -> dict[object, dict[str, str]]:
-    """For each conversation, the speaker that each first name or handle means; "" where it could be two."""
+def _participants(table: pd.DataFrame, action: np.ndarray) -> dict[object, dict[str, str]]:
+    """In each conversation with an action, whom each first name or handle means; "" if it could be two."""
     found: dict[object, dict[str, str]] = {}
-    pairs = table[["conversation", "speaker"]].drop_duplicates()
+    conversations, speakers = (pd.factorize(table[name])[0] for name in ("conversation", "speaker"))
+    firsts = np.unique(pair_ids(conversations, speakers), return_index=True)[1]
+    pairs = table[["conversation", "speaker"]].iloc[
+        firsts[np.isin(conversations[firsts], conversations[action])]
+    ]
     for conversation, speaker in zip(pairs["conversation"].tolist(), pairs["speaker"].tolist(), strict=True):
-        name = _WORD.search(re.sub(r"^\w+, ", "", speaker))
-        if name and (first := name[0].casefold()) not in STOP_WORDS:
+        name = re.match(_FIRST_NAME, speaker)
+        if name and (first := name[1].casefold()) not in STOP_WORDS:
             names = found.setdefault(conversation, {})
             names[first] = "" if first in names else speaker
     return found
@@ -96,18 +100,18 @@ def _participants(table: pd.DataFrame) -> dict[object, dict[str, str]]:
 
 def _owner(text: str, speaker: str, names: dict[str, str]) -> str:
     text = _plain(text)
-    if _INDIRECT.search(text):
-        names = {}
+    lower = text.casefold()
+    named = any(word in names for word in re.findall(r"[\w-]+", lower)) and not re.search(_INDIRECT, text)
     owners = {
         names[name.casefold()]
         for pattern in (_SUBJECT, _ADDRESSED)
-        if any(first in text.casefold() for first in names)
-        for found in pattern.finditer(text)
+        if named
+        for found in re.finditer(pattern, text)
         for name in filter(None, found.groups())
         if name.casefold() in names
     }
-    if promise := _PROMISE.search(text):
-        owners.add("" if _GROUP.search(text, 0, promise.start()) else speaker)
+    if promise := re.search(_PROMISE, text):
+        owners.add("" if re.search(_GROUP, text[: promise.start()]) else speaker)
     return owners.pop() if len(owners) == 1 else ""
 
 

@@ -15,9 +15,10 @@ from convsum_lib.text import Tokens
 NONE, LEANS, ITEM, ANSWERS, AGREES, VOLUNTEERS, REFUSES, CORRECTS = range(8)
 """The kinds of link. From ``ANSWERS`` on, a line replies to the one that it needs."""
 
-_REACH_WRITTEN, _REACH_SPOKEN = 40, 5  # rows that a reply looks back
+_REACH, _REACH_SPOKEN = 40, 5  # rows that a line looks back; a reply in talk follows at once
 _BRIEF = 4  # content words; a longer assent says what it is about
 _COMPARED = 20  # content words of a reply
+_OVERLAP = 0.34  # of the shorter one's content words, between a proposal and what overturns it
 _LONGEST_LIST = 20  # rows
 _LONGEST_CHAIN = 3
 
@@ -75,10 +76,13 @@ class Lines:
 
 @dataclass(frozen=True)
 class Links:
-    """For each row, the row that it needs (itself for none), and the kind of their link."""
+    """What each row has to do with earlier ones."""
 
     target: np.ndarray
+    """The row that it needs, or itself."""
     kind: np.ndarray
+    overturns: np.ndarray
+    """The proposal that it goes against in words of its own, and so does not need; -1 for none."""
 
     @property
     def needs(self) -> np.ndarray:
@@ -100,19 +104,16 @@ def find_links(lines: Lines) -> Links:
     for _ in range(_LONGEST_CHAIN):
         root = target[root]
     cut = target[root] != root
-    return Links(np.where(cut, rows, target), np.where(cut, NONE, kind))
+    return Links(np.where(cut, rows, target), np.where(cut, NONE, kind), _overturned(lines, kind < ANSWERS))
 
 
 def opening_questions(lines: Lines) -> np.ndarray:
-    """The rows in which a thread's first message best says what it asks: one at most for each thread."""
+    """The rows in which a thread's first message asks something. A request counts if anyone wrote back."""
     opening = lines.written & (lines.turn.first == lines.conversation.first) & (lines.grade <= SCRAP)
-    asks = lines.match(phrases.ASKS, opening)
-    found = opening & (asks | lines.question)
+    found = opening & (lines.match(phrases.ASKS, opening) | lines.question)
     found &= ~lines.match(phrases.COURTESY, found)
     found &= lines.question | (lines.conversation.total(lines.turn.place == 0) > 1)
-    rows = np.flatnonzero(found & ((lines.content >= 2) | lines.match(phrases.VAGUE, found)))
-    merit = 2 * lines.question[rows] + asks[rows] + np.minimum(lines.content[rows], 5) / 2
-    return rows[best_of(lines.conversation.ids[rows], merit)]
+    return np.flatnonzero(found & ((lines.content >= 2) | lines.match(phrases.VAGUE, found)))
 
 
 def _moves(lines: Lines) -> np.ndarray:
@@ -128,12 +129,13 @@ def _moves(lines: Lines) -> np.ndarray:
     asked = lines.conversation.shifted(lines.question, -1) > 0
     plain = first & (written | (asked & (lines.tokens.lengths <= 6)))
     # In talk most noes answer a passing question.
-    turned_down = np.roll(lines.match(phrases.PROPOSES, np.roll(first & brief & ~written, -1)), 1)
+    no = lines.match(phrases.NO, first)
+    no &= written | np.roll(lines.match(phrases.PROPOSES, np.roll(no & ~written, -1)), 1)
     moves = {
         CORRECTS: lines.match(phrases.CORRECTS, said),
         REFUSES: lines.match(phrases.REFUSES, early | (replies & ~written & (earlier <= 1)))
-        | lines.match(f"{phrases.NO}|{phrases.REGRETS}", first & written)
-        | lines.match(phrases.NO, first & brief & turned_down),
+        | lines.match(phrases.REGRETS, first & written)
+        | no,
         VOLUNTEERS: lines.match(phrases.VOLUNTEERS, early & brief),
         AGREES: lines.match(phrases.AGREES, early & brief)
         | lines.match(phrases.GO_AHEAD, early & brief & written),
@@ -145,18 +147,14 @@ def _moves(lines: Lines) -> np.ndarray:
 def _answered(lines: Lines, move: np.ndarray) -> np.ndarray:
     """For each reply, the earlier sentence that most likely called for it; -1 for none."""
     found, replies = np.full(len(move), -1), np.flatnonzero(move)
-    reach = np.where(lines.written[replies], _REACH_WRITTEN, _REACH_SPOKEN)
-    reach = np.minimum(reach, lines.conversation.place[replies])
-    reply = np.repeat(replies, reach)
-    back = np.arange(len(reply)) - np.repeat(np.cumsum(reach) - reach, reach) + 1
-    source = reply - back
+    reply, source = _pairs(lines, replies, np.where(lines.written[replies], _REACH, _REACH_SPOKEN))
     named = (lines.table["speaker"] != "").to_numpy(dtype=bool)
     own = (lines.turn.ids[source] == lines.turn.ids[reply]) | (
         named[reply] & (lines.speaker[source] == lines.speaker[reply])
     )
     keep = (lines.grade[source] == SENTENCE) & (own == (move[reply] == CORRECTS))
     keep &= (move[source] == NONE) | (lines.content[source] > 2) | own
-    reply, source, back, own = reply[keep], source[keep], back[keep], own[keep]
+    reply, source, own = reply[keep], source[keep], own[keep]
 
     among = np.bincount(source, minlength=len(move)) > 0
     asks, proposes = lines.match(phrases.ASKS, among), lines.match(phrases.PROPOSES, among)
@@ -166,7 +164,7 @@ def _answered(lines: Lines, move: np.ndarray) -> np.ndarray:
     shared = np.minimum(_shared_words(lines.tokens, reply, source), 3) * (lines.grade[reply] == SENTENCE)
     turns = lines.turn.ids[reply] - lines.turn.ids[source]
     late = np.log1p(lines.turn.before(lines.grade == SENTENCE))[source]  # a message opens with its matter
-    distance = np.where(lines.written[reply], np.maximum(turns - 1, 0) + 0.3 * late, 0.4 * back)
+    distance = np.where(lines.written[reply], np.maximum(turns - 1, 0) + 0.3 * late, 0.4 * (reply - source))
     merit = calls[source] * ~own + 1.5 * shared + np.minimum(lines.content[source], 8) / 4 - distance
     bare = (move[reply] != ANSWERS) | (lines.content[reply] <= 1)
     sure = (calls[source] > 0) | (shared > 0) | own | (lines.written[reply] & bare)
@@ -179,6 +177,31 @@ def _answered(lines: Lines, move: np.ndarray) -> np.ndarray:
         original = _originals(lines, inline - 1)
         found[inline] = np.where(original >= 0, original, found[inline])
     return found
+
+
+def _overturned(lines: Lines, among: np.ndarray) -> np.ndarray:
+    """For each sentence that turns against something, the proposal of an earlier turn that has its words."""
+    found, sentence = np.full(len(among), -1), lines.grade == SENTENCE
+    against = np.flatnonzero(lines.match(phrases.REVERSES, among & sentence & ~lines.question))
+    row, source = _pairs(lines, against, _REACH)
+    earlier = source < lines.turn.first[row]
+    row, source = row[earlier], source[earlier]
+    proposes = lines.match(phrases.PROPOSES, sentence & (np.bincount(source, minlength=len(among)) > 0))
+    proposes[against] = False
+    row, source = row[proposes[source]], source[proposes[source]]
+    shared = _shared_words(lines.tokens, row, source)
+    best = best_of(row, shared)
+    least = np.minimum(lines.content[row[best]], lines.content[source[best]])
+    best = best[shared[best] >= np.maximum(2, _OVERLAP * least)]
+    found[row[best]] = source[best]
+    return found
+
+
+def _pairs(lines: Lines, rows: np.ndarray, reach: np.ndarray | int) -> tuple[np.ndarray, np.ndarray]:
+    """Each of some rows beside each row within its reach in its conversation, the nearest first."""
+    reach = np.minimum(reach, lines.conversation.place[rows])
+    later = np.repeat(rows, reach)
+    return later, later - (np.arange(len(later)) - np.repeat(np.cumsum(reach) - reach, reach) + 1)
 
 
 def _shared_words(tokens: Tokens, rows: np.ndarray, others: np.ndarray) -> np.ndarray:

@@ -9,7 +9,7 @@ import pandas as pd
 
 from convsum_lib.features.context_rows import pair_ids
 from convsum_lib.summarizer.fitness import NOT_PROSE, QUOTE, SCRAP, SENTENCE, repeats, unfinished
-from convsum_lib.summarizer.links import ANSWERS, REFUSES, Lines, Links, opening_questions
+from convsum_lib.summarizer.links import ANSWERS, REFUSES, Lines, Links, best_of, opening_questions
 
 SHORT = 5
 """A sentence is worth ``score / max(words, SHORT) ** power``."""
@@ -116,7 +116,7 @@ def orders(
     conversation, size = lines.conversation, np.maximum(lines.tokens.lengths, 1)
     grade, rows = lines.grade, np.arange(len(score))
     if power is not None:
-        links = Links(rows, np.zeros_like(rows))
+        links = Links(rows, np.zeros_like(rows), np.full(len(rows), -1))
     is_verdict = (links.kind > ANSWERS) | ((links.kind == ANSWERS) & lines.written)
     sentence = grade == SENTENCE
     typical = conversation.total(np.where(sentence, score, 0)) / np.maximum(conversation.total(sentence), 1)
@@ -129,6 +129,7 @@ def orders(
         roomy = worth_of(score, spent, ROOMY_POWER)
         opening = opening_questions(lines)
         opening = opening[new[opening]]
+        opening = opening[best_of(conversation.ids[opening], (score * (1 + lines.question))[opening])]
         tight[opening], allowed[opening] = np.inf, True
     else:
         tight = roomy = worth_of(score, size, power)
@@ -145,7 +146,7 @@ def orders(
         np.where(similar, -np.inf, tight).tolist(),
         links.target.tolist(),
         _verdicts(lines, links),
-        (links.kind >= REFUSES) & sentence,
+        ((links.kind >= REFUSES) & sentence) | (links.overturns >= 0),
         lines.grade,
         new,
     )
@@ -160,11 +161,14 @@ def orders(
 
 
 def _verdicts(lines: Lines, links: Links) -> dict[int, list[int]]:
-    """For each row, its last refusal or correction and, in writing, its last assent."""
+    """For each row, its last refusal or correction, what last overturns it, and its last written assent."""
     rows = np.flatnonzero((links.kind >= REFUSES) | ((links.kind >= ANSWERS) & lines.written))
     keys = zip(links.target[rows].tolist(), (links.kind[rows] >= REFUSES).tolist(), strict=True)
     verdicts: dict[int, list[int]] = {}
     for (target, _), row in dict(zip(keys, rows.tolist(), strict=True)).items():
+        verdicts.setdefault(target, []).append(row)
+    rows = np.flatnonzero(links.overturns >= 0)
+    for target, row in dict(zip(links.overturns[rows].tolist(), rows.tolist(), strict=True)).items():
         verdicts.setdefault(target, []).append(row)
     return verdicts
 

@@ -73,6 +73,18 @@ CORRECTS = (
     r"|change of plans?|i take (?:it|that) back|i withdraw|i was wrong|i misspoke|my mistake"
     r"|(?:please )?(?:disregard|ignore) (?:my|that|the (?:last|previous|earlier)))\b)"
 )
+REVERSES = (
+    r"\b(?:instead\b[^o]{2}|instead\W*$|no longer|cancell?ed|postponed|called off|off the table|ruled out"
+    r"|bad idea"
+    r"|(?:decided|voted|advise|am|are|i'm|we're) (?:against|not to)|rejected|declined|denied|vetoed"
+    r"|turned (?:\w+ )?down"
+    r"|(?:we|i) (?:won't|will not|can't|cannot|shouldn't|should not|(?:are|am) not going to)"
+    r"|(?:we're|i'm) not going to"
+    r"|let's not|don't think we should|(?:won't|will not|doesn't|does not) work"
+    r"|not (?:possible|an option|approved)"
+    r"|too (?:expensive|risky|late|early|soon))"
+)
+"""What may overturn a proposal that it shares words with, wherever it stands."""
 
 ASKS = (
     r"\b(?:(?:can|could|would|will) (?:you|someone|somebody|anyone)|(?:can|could|may) (?:i|we)|please|pls"

@@ -44,7 +44,7 @@ def explain(table: pd.DataFrame, model: ModelChoice = None) -> pd.Series:
     >>> said = {"Ann": "Can we move the launch to Friday?", "Ben": "Sounds good.", "Cy": "Agreed."}
     >>> thread = pd.DataFrame({"speaker": list(said), "text": list(said.values()), "modality": "email"})
     >>> explain(thread).tolist()
-    ['opens the thread with a question; two people agree; names a date', 'agrees with Ann', 'agrees with Ann']
+    ['a question in the first message; two people agree; names a date', 'agrees with Ann', 'agrees with Ann']
     """
     completed, reasons = unlabelled(table), np.empty(len(table), dtype=object)
     if len(table):
@@ -71,7 +71,7 @@ def _reasons(lines: Lines, model: ModelChoice) -> list[str]:
 def _in_dialogue(lines: Lines, found: Links) -> Iterator[tuple[int, str]]:
     speakers, turns = lines.table["speaker"].tolist(), lines.turn.ids
     for row in links.opening_questions(lines):
-        yield row, f"opens the thread with a {'question' if lines.question[row] else 'request'}"
+        yield row, f"a {'question' if lines.question[row] else 'request'} in the first message"
     received: dict[tuple[int, int], dict[object, str]] = defaultdict(dict)
     for row in np.flatnonzero(found.kind >= links.ITEM).tolist():
         target, kind = found.target[row], found.kind[row]

@@ -67,6 +67,15 @@ def test_a_refusal_finds_its_proposal_past_other_messages():
     assert needs(*said) == [0, 0, 2]
 
 
+@pytest.mark.parametrize("modality", ["email", "meeting"])
+def test_a_proposal_comes_with_what_overturns_it_much_later_which_can_stand_alone(modality):
+    later = ["Cy: The van is back.", "Cy: The gate is fixed.", "Cy: Finance has rejected a Friday audit."]
+    table = talk(PROPOSAL, *FILLER, *later, modality=modality)
+    assert chosen(table, [0.9, *[0.3] * 8, 0], sentences=2) == [0, 9]
+    assert chosen(table, [0.9, *[0.3] * 8, 0], sentences=1) == [9]
+    assert 0 not in chosen(table, [0, *[0.3] * 8, 0.9], sentences=2)
+
+
 def test_a_request_comes_with_its_approval_whatever_the_score():
     table = talk("Ann: May I order a second forklift?", *FILLER, "Ben: Hi Ann,", "Ben: Approved.")
     assert {0, 8} <= set(chosen(table, [0, *[0.9] * 6, 0, 0]))
@@ -132,7 +141,7 @@ def test_of_any_two_summaries_the_longer_contains_the_shorter(said, modality, da
 
 def test_reasons_can_be_checked_in_the_text():
     said = {
-        "Ann: Is the new crane insured?": "opens the thread with a question; Ben answers",
+        "Ann: Is the new crane insured?": "a question in the first message; Ben answers",
         "Ben: Yes.": "answers Ann's question",
         "Ben: I suggest we lease it for $900.": "two people agree; makes a proposal; names an amount",
         "Cy: Sounds good.": "agrees with Ben",
