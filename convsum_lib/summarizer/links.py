@@ -12,7 +12,7 @@ from convsum_lib.summarizer import phrases
 from convsum_lib.summarizer.fitness import QUOTE, SCRAP, SENTENCE, grades
 from convsum_lib.text import Tokens
 
-NONE, LEANS, ITEM, ANSWERS, AGREES, VOLUNTEERS, REFUSES, CORRECTS = range(8)
+NONE, LEANS, ITEM, ANSWERS, AGREES, VOLUNTEERS, SETTLES, REFUSES, CORRECTS = range(9)
 """The kinds of link. From ``ANSWERS`` on, a line replies to the one that it needs."""
 
 _REACH, _REACH_SPOKEN = 40, 5  # rows that a line looks back; a reply in talk follows at once
@@ -128,18 +128,18 @@ def _moves(lines: Lines) -> np.ndarray:
     brief = lines.content <= np.where(written, _BRIEF, _BRIEF - 1)
     asked = lines.conversation.shifted(lines.question, -1) > 0
     plain = first & (written | (asked & (lines.tokens.lengths <= 6)))
-    # In talk most noes answer a passing question.
     no = lines.match(phrases.NO, first)
-    no &= written | np.roll(lines.match(phrases.PROPOSES, np.roll(no & ~written, -1)), 1)
+    refusal = no & (written | np.roll(lines.match(phrases.FLOATS, np.roll(no & ~written, -1)), 1))
     moves = {
         CORRECTS: lines.match(phrases.CORRECTS, said),
         REFUSES: lines.match(phrases.REFUSES, early | (replies & ~written & (earlier <= 1)))
         | lines.match(phrases.REGRETS, first & written)
-        | no,
+        | refusal,
+        SETTLES: lines.match(phrases.SETTLES, said),
         VOLUNTEERS: lines.match(phrases.VOLUNTEERS, early & brief),
         AGREES: lines.match(phrases.AGREES, early & brief)
         | lines.match(phrases.GO_AHEAD, early & brief & written),
-        ANSWERS: lines.match(f"{phrases.YES}|{phrases.NO}", plain & brief),
+        ANSWERS: lines.match(phrases.YES, plain & brief) | (no & asked & brief),
     }
     return np.select(list(moves.values()), list(moves), NONE)
 
@@ -147,12 +147,13 @@ def _moves(lines: Lines) -> np.ndarray:
 def _answered(lines: Lines, move: np.ndarray) -> np.ndarray:
     """For each reply, the earlier sentence that most likely called for it; -1 for none."""
     found, replies = np.full(len(move), -1), np.flatnonzero(move)
-    reply, source = _pairs(lines, replies, np.where(lines.written[replies], _REACH, _REACH_SPOKEN))
+    far = lines.written[replies] | (move[replies] == SETTLES)
+    reply, source = _pairs(lines, replies, np.where(far, _REACH, _REACH_SPOKEN))
     named = (lines.table["speaker"] != "").to_numpy(dtype=bool)
     own = (lines.turn.ids[source] == lines.turn.ids[reply]) | (
         named[reply] & (lines.speaker[source] == lines.speaker[reply])
     )
-    keep = (lines.grade[source] == SENTENCE) & (own == (move[reply] == CORRECTS))
+    keep = (lines.grade[source] == SENTENCE) & ((own == (move[reply] == CORRECTS)) | (move[reply] == SETTLES))
     keep &= (move[source] == NONE) | (lines.content[source] > 2) | own
     reply, source, own = reply[keep], source[keep], own[keep]
 
@@ -168,6 +169,9 @@ def _answered(lines: Lines, move: np.ndarray) -> np.ndarray:
     merit = calls[source] * ~own + 1.5 * shared + np.minimum(lines.content[source], 8) / 4 - distance
     bare = (move[reply] != ANSWERS) | (lines.content[reply] <= 1)
     sure = (calls[source] > 0) | (shared > 0) | own | (lines.written[reply] & bare)
+    vote = move[reply] == SETTLES  # is on the last proposal, whoever made it
+    merit = np.where(vote, (proposes[source] & (lines.content[source] > 2)) * 1.0, merit)
+    sure = np.where(vote, merit > 0, sure)
     best = best_of(reply, merit)
     best = best[sure[best]]
     found[reply[best]] = source[best]

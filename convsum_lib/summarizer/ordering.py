@@ -9,7 +9,7 @@ import pandas as pd
 
 from convsum_lib.features.context_rows import pair_ids
 from convsum_lib.summarizer.fitness import NOT_PROSE, QUOTE, SCRAP, SENTENCE, repeats, unfinished
-from convsum_lib.summarizer.links import ANSWERS, REFUSES, Lines, Links, best_of, opening_questions
+from convsum_lib.summarizer.links import ANSWERS, REFUSES, SETTLES, Lines, Links, best_of, opening_questions
 
 SHORT = 5
 """A sentence is worth ``score / max(words, SHORT) ** power``."""
@@ -161,9 +161,9 @@ def orders(
 
 
 def _verdicts(lines: Lines, links: Links) -> dict[int, list[int]]:
-    """For each row, its last refusal or correction, what last overturns it, and its last written assent."""
-    rows = np.flatnonzero((links.kind >= REFUSES) | ((links.kind >= ANSWERS) & lines.written))
-    keys = zip(links.target[rows].tolist(), (links.kind[rows] >= REFUSES).tolist(), strict=True)
+    """For each row, the last of each: a vote, refusal or correction; a written assent; what overturns it."""
+    rows = np.flatnonzero((links.kind >= SETTLES) | ((links.kind >= ANSWERS) & lines.written))
+    keys = zip(links.target[rows].tolist(), (links.kind[rows] >= SETTLES).tolist(), strict=True)
     verdicts: dict[int, list[int]] = {}
     for (target, _), row in dict(zip(keys, rows.tolist(), strict=True)).items():
         verdicts.setdefault(target, []).append(row)

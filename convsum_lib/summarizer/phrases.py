@@ -21,11 +21,16 @@ DANGLING = r"(?:\b(?:uh|um|so|that|and|but|or|the|a|an|which|because|if|of|to|is
 QUESTION = r"[?？؟][\"\x27)\s!?]*$"
 
 YES = (
-    r"^\W*(?:yes|yep|yup|yeah|ok|okay|sure|correct|exactly|absolutely|definitely|fine|done)"
-    rf"(?: please)?{_END}"
+    r"^\W*(?:(?:yes|yep|yup|yeah)\b|(?:ok|okay|sure|correct|exactly|absolutely|definitely|certainly"
+    rf"|of course|fine|done|deal){_END})"
 )
 """Assent in writing. In speech it is mostly a sign of listening."""
-NO = rf"^\W*(?:no|nope|not yet|not really|no thanks){_END}"
+NO = rf"^\W*(?:yeah,? )?(?:no|nope|not yet|not really|no thanks|no thank you|no way|won't ?fix){_END}"
+SETTLES = (
+    r"\b(?:motion (?:is |has )?(?:carrie[sd]|passe[sd]|adopted|approved|fails|failed|lost|defeated)"
+    r"|(?:that's|that is) (?:carried|agreed|decided|settled)|so (?:resolved|ordered)"
+    r"|(?:hear(?:ing)?|see(?:ing)?) (?:none|no objections?))\b|^\W*(?:carried|unanimous)\b"
+)
 AGREES = (
     rf"{_OPENING}{_HEDGE}(?:(?:approved|agreed?|confirmed|accepted|granted|seconded|perfect)"
     rf"(?:{_END}| (?:by|with|as)\b)"
@@ -92,9 +97,12 @@ ASKS = (
     r"|(?:i'm|i am|i was) wondering|for (?:your )?approval|let (?:me|us) know)\b"
 )
 PROPOSES = (
-    r"\b(?:propos(?:e|al|ing)|suggest(?:ion)?|recommend|let's|(?:we|you) (?:should|could)|(?:should|shall) we"
+    r"\b(?:propos(?:e|ed|al|ing)|i move|suggest(?:ion)?|recommend|let's|(?:we|you) (?:should|could)"
+    r"|(?:should|shall) we"
     r"|how about|what about|why don't|(?:i|we) (?:plan|intend|want) to|any objections?)\b"
 )
+FLOATS = rf"{PROPOSES}|\b(?:(?:can|could|may|shall) (?:i|we)|i (?:could|would)|i'd)\b"
+"""What a spoken no turns down. Other noes only answer a passing question."""
 OFFERS = r"\b(?:attach(?:ed|ing)?|enclosed|here(?:'s| is| are)|draft|invit(?:e|ation))\b"
 COURTESY = (
     r"\b(?:(?:any|have|further|with) (?:\w+ )?questions|hesitate|feel free|how are you|hear me|see my screen"
@@ -114,11 +122,13 @@ PROMISES = (
     r"|(?:i'm|i am) (?:\w+ly |also |just )?(?:going to|gonna|planning|working on|on it)"
     r"|i can (?:\w+ly |also |just )?(?:take|do|send|look|check|make|write|add|open|ask|fix|try|share|update"
     r"|handle|work)"
-    r"|leave it (?:to|with) me)\b|^\W*(?:will do|on it)\b"
+    r"|(?:i'm|i am|i have) [^.;]* and will|leave it (?:to|with) me)\b"
+    r"|^\W*(?:(?:(?:yes|yeah|ok|sure),? )?will "
+    r"(?:do|send|check|ask|call|fix|look|try|update|get|let|add|provide|follow)|on it)\b"
 )
 DECIDES = (
     r"\b(?:we(?: have|'ve)? (?:all )?(?:decided|agreed)|the (?:decision|consensus) is|it's (?:decided|agreed)"
-    r"|(?:let's|we'll|we will) go with|motion (?:is )?(?:carrie[sd]|passe[sd]))\b|^\W*(?:resolved|decision):"
+    rf"|(?:let's|we'll|we will) go with)\b|{SETTLES}|^\W*(?:resolved|decision):"
 )
 AMOUNT = r"[$€£¥] ?\d|\d ?(?:%|€|(?:percent|dollars|euros?|pounds)\b)"
 

@@ -21,6 +21,7 @@ _REPLIES = {  # what the reply does, and what one or several people do to the li
     links.ANSWERS: ("answers {}", "answers", "answer"),
     links.AGREES: ("agrees with {}", "agrees", "agree"),
     links.VOLUNTEERS: ("takes on what {} raised", "takes it on", "take it on"),
+    links.SETTLES: ("settles what {} proposed", "settles it", "settle it"),
     links.REFUSES: ("says no to {}", "says no", "say no"),
 }
 _WORDING = {

@@ -76,6 +76,16 @@ def test_a_proposal_comes_with_what_overturns_it_much_later_which_can_stand_alon
     assert 0 not in chosen(table, [0, *[0.3] * 8, 0.9], sentences=2)
 
 
+def test_a_vote_needs_the_motion_and_not_the_call_for_objections():
+    said = [
+        "Ben: I move that we sell the old van.",
+        *FILLER,
+        "Cy: Any objections?",
+        "Cy: Hearing none, carried.",
+    ]
+    assert needs(*said, modality="meeting")[-1] == 8
+
+
 def test_a_request_comes_with_its_approval_whatever_the_score():
     table = talk("Ann: May I order a second forklift?", *FILLER, "Ben: Hi Ann,", "Ben: Approved.")
     assert {0, 8} <= set(chosen(table, [0, *[0.9] * 6, 0, 0]))
