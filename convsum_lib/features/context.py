@@ -42,7 +42,7 @@ def families(names: Iterable[str]) -> np.ndarray:
 def is_quote(table: pd.DataFrame) -> np.ndarray:
     """The rows that are marked ``quoted`` or start with ``>``."""
     marked = table["quoted"].to_numpy() if "quoted" in table else False
-    return table["text"].str.contains(r"^\s*(?:>|&gt;)").to_numpy(dtype=bool) | marked
+    return table["text"].str.lstrip().str.startswith((">", "&gt;")).to_numpy(dtype=bool) | marked
 
 
 def echoes(table: pd.DataFrame, tokens: Tokens) -> tuple[np.ndarray, Features]:

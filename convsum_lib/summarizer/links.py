@@ -17,7 +17,7 @@ NONE, LEANS, ITEM, ANSWERS, AGREES, VOLUNTEERS, SETTLES, REFUSES, CORRECTS = ran
 
 _REACH, _REACH_SPOKEN = 40, 5  # rows that a line looks back; a reply in talk follows at once
 _BRIEF = 4  # content words; a longer assent says what it is about
-_COMPARED = 20  # content words of a reply
+_PAIRS_AT_ONCE = 20_000
 _OVERLAP = 0.34  # of the shorter one's content words, between a proposal and what overturns it
 _LONGEST_LIST = 20  # rows
 _LONGEST_CHAIN = 3
@@ -209,17 +209,21 @@ def _pairs(lines: Lines, rows: np.ndarray, reach: np.ndarray | int) -> tuple[np.
 
 
 def _shared_words(tokens: Tokens, rows: np.ndarray, others: np.ndarray) -> np.ndarray:
-    """For each pair of rows, how many distinct content words of the first are in the second."""
+    """For each pair of rows, how many distinct content words of the later are in the earlier."""
     wanted = np.zeros(len(tokens.lengths), dtype=bool)
     wanted[rows] = wanted[others] = True
     held = wanted[tokens.rows] & tokens.is_content[tokens.ids]
     keys = np.unique(tokens.rows[held] << 32 | tokens.ids[held])
-    start = np.searchsorted(keys, rows << 32)
-    count = np.minimum(np.searchsorted(keys, (rows + 1) << 32) - start, _COMPARED)
-    pair = np.repeat(np.arange(len(rows)), count)
-    own = keys[np.arange(len(pair)) + np.repeat(start - np.cumsum(count) + count, count)]
-    sought = own + ((others - rows)[pair] << 32)
-    return np.bincount(pair, keys[np.searchsorted(keys, sought) % max(len(keys), 1)] == sought, len(rows))
+    shared = np.zeros(len(rows))
+    for first in range(0, len(rows), _PAIRS_AT_ONCE):
+        some = slice(first, first + _PAIRS_AT_ONCE)
+        start = np.searchsorted(keys, rows[some] << 32)
+        count = np.searchsorted(keys, (rows[some] + 1) << 32) - start
+        pair = np.repeat(np.arange(len(count)), count)
+        own = keys[np.arange(len(pair)) + np.repeat(start - np.cumsum(count) + count, count)]
+        sought = own + ((others[some] - rows[some])[pair] << 32)
+        shared[some] = np.bincount(pair, keys[np.searchsorted(keys, sought)] == sought, len(count))
+    return shared
 
 
 def _originals(lines: Lines, quotes: np.ndarray) -> np.ndarray:
