@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
-from itertools import groupby
-from math import isnan, nan
+from functools import lru_cache
+from itertools import compress, groupby
+from math import isfinite, isnan, nan
 from typing import NamedTuple
 
 import numpy as np
@@ -18,6 +19,7 @@ from convsum_lib.text import word_counts
 
 _CONTROL = re.compile(f"[{CONTROLS}]")
 _CALENDAR = (1e8, 1e11)  # epoch seconds; no recording lasts three years
+_ROLES = ("request", "decision", "action", "question")
 
 
 class Sentence(NamedTuple):
@@ -33,6 +35,14 @@ class Sentence(NamedTuple):
     turn: int
     topic: int
     heading: str
+    role: str
+    """Empty unless it is one that has a heading."""
+    owner: str
+    due: str
+    needed: int
+    """The number of the sentence that it leans on, or 0."""
+    verbatim: str
+    """Code or a log, with its line breaks and indentation. Empty for prose."""
 
 
 class Outline(NamedTuple):
@@ -40,6 +50,7 @@ class Outline(NamedTuple):
 
     title: str
     facts: str
+    extent: str
     is_mail: bool
     sentences: list[Sentence]
 
@@ -55,7 +66,15 @@ def printable(text: object) -> str:
     >>> print(printable("red\x1b[31m\nalert"))
     red\x1b[31m alert
     """
-    return _CONTROL.sub(lambda control: ascii(control[0])[1:-1], " ".join(str(text).split()))
+    return "" if text == "" else _spelt_out(" ".join(str(text).split()))
+
+
+def _spelt_out(line: str) -> str:
+    return line if line.isprintable() else _CONTROL.sub(lambda control: ascii(control[0])[1:-1], line)
+
+
+def _verbatim(text: str) -> str:
+    return "\n".join(_spelt_out(line.expandtabs()) for line in re.split(r"\r?\n", text.rstrip()))
 
 
 def with_headings(table: pd.DataFrame) -> pd.DataFrame:
@@ -88,12 +107,16 @@ def outlines(table: pd.DataFrame, everything: bool) -> Iterator[Outline]:
     table, conversation = table.iloc[order], conversation[order]
 
     def column(name: str) -> list[str]:
-        return table[name].fillna("").tolist() if name in table else [""] * len(table)
+        return table[name].to_numpy(object, na_value="").tolist() if name in table else [""] * len(table)
 
     names, titles, speakers, texts = map(column, ["conversation", "title", "speaker", "text"])
     headings, reasons, modalities = map(column, ["topic_heading", "score_reason", "modality"])
+    roles, owners, dues = map(column, ["role", "owner", "due"])
+    needs = pd.to_numeric(table.reindex(columns=["needs"])["needs"], errors="coerce").fillna(0).tolist()
+    prose = table["prose"].tolist() if "prose" in table else [True] * len(table)
     starts, ends = table.reindex(columns=["start", "end"]).to_numpy(float).T
-    scores, selected, words = table["score"].tolist(), table["selected"].to_numpy(bool), word_counts(texts)
+    scores, selected = table["score"].tolist(), table["selected"].to_numpy(bool).tolist()
+    starts, ends, words = starts.tolist(), ends.tolist(), word_counts(texts).tolist()
     turns = run_ids(conversation, table["turn"], table["speaker"]).tolist()
     topics = run_ids(conversation, np.array(headings, dtype=object)).tolist()
 
@@ -109,23 +132,29 @@ def outlines(table: pd.DataFrame, everything: bool) -> Iterator[Outline]:
                 printable(texts[row]),
                 scores[row],
                 printable(reasons[row]),
-                bool(selected[row]),
+                selected[row],
                 turns[row],
                 topics[row],
                 printable(headings[row]),
+                roles[row] if roles[row] in _ROLES else "",
+                printable(owners[row]),
+                printable(dues[row]),
+                row - first + 1 - int(needs[row]) if 1 <= needs[row] <= row - first else 0,
+                "" if prose[row] else _verbatim(texts[row]),
             )
             for row in rows
             if everything or selected[row]
         ]
-        share = words[span][selected[span]].sum() / max(words[span].sum(), 1)
+        share = sum(compress(words[span], selected[span])) / max(sum(words[span]), 1)
+        extent = _extent(starts[span] + ends[span], is_mail)
         facts = [
-            _count(turns[rows[-1]] - turns[first] + 1, "message") if is_mail else "",
-            _count(len(set(speakers[span]) - {""}), "author" if is_mail else "speaker"),
-            _extent(np.concatenate([starts[span], ends[span]]), is_mail),
-            f"{selected[span].sum():,} of {_count(len(rows), 'sentence')}, {share:.0%} of the words",
+            counted(turns[rows[-1]] - turns[first] + 1, "message") if is_mail else "",
+            counted(len(set(speakers[span]) - {""}), "author" if is_mail else "speaker"),
+            extent,
+            f"{sum(selected[span]):,} of {counted(len(rows), 'sentence')}, {share:.0%} of the words",
         ]
         title = _title(printable(names[first]), printable(titles[first]))
-        yield Outline(title, "; ".join(filter(None, facts)), is_mail, sentences)
+        yield Outline(title, "; ".join(filter(None, facts)), extent, is_mail, sentences)
 
 
 def _title(name: str, title: str) -> str:
@@ -136,10 +165,12 @@ def _title(name: str, title: str) -> str:
     return title if name.casefold() in title.casefold() and not name.isdecimal() else f"{title} ({name})"
 
 
-def _count(number: int, noun: str) -> str:
+def counted(number: int, noun: str) -> str:
+    """A number with its noun, or nothing for none."""
     return f"{number:,} {noun}{'s' * (number != 1)}" if number else ""
 
 
+@lru_cache(maxsize=64)  # a message's sentences share their time
 def _when(seconds: float, is_mail: bool) -> str:
     if isnan(seconds) or not 0 <= seconds < _CALENDAR[1]:
         return ""
@@ -150,11 +181,11 @@ def _when(seconds: float, is_mail: bool) -> str:
     return f"{minutes // 60}:{minutes % 60:02}:{second:02}" if minutes >= 60 else f"{minutes}:{second:02}"
 
 
-def _extent(times: np.ndarray, is_mail: bool) -> str:
-    times = times[np.isfinite(times)]
-    if not len(times):
+def _extent(times: list[float], is_mail: bool) -> str:
+    times = list(filter(isfinite, times))
+    if not times:
         return ""
     if is_mail:
-        return " to ".join(dict.fromkeys(filter(None, (_when(times.min(), True), _when(times.max(), True)))))
-    seconds = times.max() - times.min()
-    return _count(round(seconds / 60), "minute") if seconds >= 90 else _count(round(seconds), "second")
+        return " to ".join(dict.fromkeys(filter(None, (_when(min(times), True), _when(max(times), True)))))
+    seconds = max(times) - min(times)
+    return counted(round(seconds / 60), "minute") if seconds >= 90 else counted(round(seconds), "second")

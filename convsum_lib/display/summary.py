@@ -4,13 +4,15 @@ import pickle
 import re
 import tempfile
 import textwrap
-from collections.abc import Callable, Iterable, Iterator
-from itertools import groupby
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 
 import pandas as pd
 
 from convsum_lib.conversations import complete
-from convsum_lib.display.outline import Outline, Sentence, outlines, with_headings
+from convsum_lib.display.digest import Entry, index_first
+from convsum_lib.display.layout import Line, sections
+from convsum_lib.display.outline import Outline, outlines, with_headings
 from convsum_lib.errors import InputError
 from convsum_lib.readers.delimited import CONTROLS
 from convsum_lib.readers.tables import to_csv
@@ -63,62 +65,109 @@ def stream(tables: Iterable[pd.DataFrame], format: str, explain: bool, width: in
         return _json(tables)
     if format == "csv":
         return _csv(tables)
-    conversations = (outline for table in tables for outline in outlines(table, everything=format == "html"))
-    if format == "html":
+    return _document(iter(tables), format, explain, width)
+
+
+def _document(tables: Iterator[pd.DataFrame], format: str, explain: bool, width: int) -> Iterator[str]:
+    has_roles = False
+
+    def read() -> Iterator[Outline]:
+        nonlocal has_roles
+        for table in tables:
+            has_roles |= "role" in table
+            yield from outlines(table, everything=format == "html")
+
+    others = read()
+    first = list(islice(others, 2))
+    conversations, indexed = chain(first, others), len(first) > 1 and has_roles
+
+    def body(conversations: Iterable[Outline]) -> Iterator[str]:
+        for place, outline in enumerate(conversations):
+            number = place + 1 if indexed else 0
+            lines = (
+                _text(outline, number, explain, width)
+                if format == "text"
+                else _markdown(outline, number, explain)
+            )
+            yield "\n" * (place > 0) + "\n".join(lines) + "\n"
+
+    def document(index: list[Entry], body: Iterator[str]) -> Iterator[str]:
+        lines = _text_index(index, width) if format == "text" else _markdown_index(index)
+        return chain((line + "\n" for line in lines), "\n", body)
+
+    if format == "html" and first:
         from convsum_lib.display.page import page
 
-        return page(conversations)
-    blocks = (_text(c, explain, width) if format == "text" else _markdown(c, explain) for c in conversations)
-    return ("\n" * (place > 0) + "\n".join(lines) + "\n" for place, lines in enumerate(blocks))
+        yield from page(conversations, single=len(first) == 1)
+    else:
+        yield from index_first(conversations, body, document) if indexed else body(conversations)
 
 
-def _sections(outline: Outline, escape: Callable[[str], str] = str) -> Iterator[tuple[str, list[Sentence]]]:
-    """A meeting's topics or a thread's messages, each with its heading."""
-    groups = [
-        list(some) for _, some in groupby(outline.summary, lambda s: s.turn if outline.is_mail else s.topic)
-    ]
-    for group in groups:
-        first = group[0]
-        heading = ", ".join(filter(None, [first.speaker, first.when])) if outline.is_mail else first.heading
-        if outline.is_mail and not heading and len(groups) > 1:
-            heading = "Unknown author"
-        yield escape(heading), group
+def _notes(line: Line, explain: bool) -> list[str]:
+    notes = [line.note] if line.note else []
+    if explain:
+        notes.append(f"score {line.sentence.score:.2f}: {line.sentence.reason}".removesuffix(": "))
+    return notes
 
 
-def _why(sentence: Sentence) -> str:
-    return f"score {sentence.score:.2f}: {sentence.reason}".removesuffix(": ")
+def _about(entry: Entry) -> str:
+    return f" ({entry.extent})" * bool(entry.extent) + f": {entry.outcomes}" * bool(entry.outcomes)
 
 
-def _text(outline: Outline, explain: bool, width: int) -> Iterator[str]:
-    def indented(line: str, depth: int) -> str:
-        line, hanging = " " * depth + line, " " * (depth + 2)
-        if not width:
-            return line
-        return textwrap.fill(
-            line, width, subsequent_indent=hanging, break_long_words=False, break_on_hyphens=False
-        )
+def _indented(line: str, depth: int, width: int, hanging: int = 2) -> str:
+    line, indent = " " * depth + line, " " * (depth + hanging)
+    if not width:
+        return line
+    return textwrap.fill(
+        line, width, subsequent_indent=indent, break_long_words=False, break_on_hyphens=False
+    )
 
-    yield from (outline.title, "=" * min(len(outline.title), width or 100), outline.facts)
-    for heading, sentences in _sections(outline):
-        yield "\n" + heading if heading else ""
-        for sentence in sentences:
+
+def _text_index(index: list[Entry], width: int) -> Iterator[str]:
+    title, digits = f"{len(index):,} conversations", len(str(len(index)))
+    yield from (title, "=" * len(title))
+    for entry in index:
+        yield _indented(f"{entry.number:{digits}}. {entry.title}{_about(entry)}", 2, width, digits + 2)
+
+
+def _text(outline: Outline, number: int, explain: bool, width: int) -> Iterator[str]:
+    title = f"{number}. {outline.title}" if number else outline.title
+    yield from (title, "=" * min(len(title), width or 100), outline.facts)
+    above = ""
+    for heading, lines, kind in sections(outline):
+        margin = 2 * (kind == "subtopic")
+        yield "\n" * (above != "rest") + " " * margin + heading if heading else ""
+        above = kind
+        for line in lines:
+            sentence, depth = line.sentence, 2 + margin + 2 * line.depth
             when = f"[{sentence.when}] " if sentence.when else ""
             speaker = f"{sentence.speaker}: " if sentence.speaker else ""
-            yield indented(("- " if outline.is_mail else when + speaker) + sentence.text, 2)
-            if explain:
-                yield indented(f"({_why(sentence)})", 6)
+            by = "- " if kind == "message" else "↳ " * (line.depth > 0) + when + speaker
+            yield _indented(by + sentence.text, depth, width)
+            for note in _notes(line, explain):
+                yield _indented(f"({note})", depth + 4, width)
 
 
-def _markdown(outline: Outline, explain: bool) -> Iterator[str]:
-    yield from (f"# {_literal(outline.title)}", "", f"*{outline.facts}*")
-    for heading, sentences in _sections(outline, _literal):
-        yield f"\n## {heading}\n" if heading else ""
-        for sentence in sentences:
+def _markdown_index(index: list[Entry]) -> Iterator[str]:
+    yield from (f"# {len(index):,} conversations", "")
+    for entry in index:
+        yield f"- [{entry.number}. {_literal(entry.title)}](#c{entry.number}){_about(entry)}"
+
+
+def _markdown(outline: Outline, number: int, explain: bool) -> Iterator[str]:
+    anchor = f'<a id="c{number}"></a>{number}. ' if number else ""
+    yield from (f"# {anchor}{_literal(outline.title)}", "", f"*{outline.facts}*")
+    for heading, lines, kind in sections(outline):
+        level = "###" if kind == "subtopic" else "##"
+        yield f"\n{level} {_literal(heading)}" + "\n" * bool(lines) if heading else ""
+        for line in lines:
+            sentence, margin = line.sentence, "  " * line.depth
             when = f"`{sentence.when}` " if sentence.when else ""
             speaker = f"**{_literal(sentence.speaker)}**: " if sentence.speaker else ""
-            yield f"- {'' if outline.is_mail else when + speaker}{_literal(sentence.text)}"
-            if explain:
-                yield f"  - *{_literal(_why(sentence).strip())}*"
+            by = "" if kind == "message" else "↳ " * (line.depth > 0) + when + speaker
+            yield f"{margin}- {by}{_literal(sentence.text)}"
+            for note in _notes(line, explain):
+                yield f"{margin}  - *{_literal(note)}*"
 
 
 def _literal(text: str) -> str:
