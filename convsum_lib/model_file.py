@@ -17,7 +17,7 @@ SHIPPED = PACKAGE / "models"
 """The folder of the models that come with the package."""
 
 FORMAT = "convsum-model"
-VERSION = 1
+VERSION = 2
 MAX_BYTES = 200_000_000
 """The most that a model may hold once unpacked."""
 

@@ -16,7 +16,7 @@ from convsum_lib.errors import InputError, Note
 from convsum_lib.parallel import run_tasks
 from convsum_lib.readers.parts import DistinctNames, Part, epoch, find_parts, narrowing
 from convsum_lib.summarizer import check_budget, load, summarize
-from convsum_lib.summarizer.model import Summarizer
+from convsum_lib.summarizer.scorer import Summarizer
 from convsum_lib.summarizer.selection import new_rows
 
 TASK_BYTES = 2_000_000

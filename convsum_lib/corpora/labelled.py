@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from convsum_lib import corpora
+from convsum_lib.cache import cached
 from convsum_lib.conversations import complete
 from convsum_lib.errors import InputError
 from convsum_lib.files import bundled
@@ -26,27 +27,29 @@ def sentence_hash(text: str) -> str:
     return hashlib.sha256(re.sub(r"[\W_]", "", text.lower()).encode()).hexdigest()[:8]
 
 
-def model_labelled(name: str, reading: int = 1) -> pd.DataFrame:
+def model_labelled(name: str, reading: int = 1, collection: str = "published") -> pd.DataFrame:
     """The conversations of a published corpus that a model has labelled, by ``data/labels/GUIDE.md``.
 
     The corpus's table gains ``picked`` (1 or 0), ``role``, ``essential``, ``needs`` (how many rows back the
     sentence is that a pick leans on) and ``owner``. People's ``label`` stays as it is. ``reading=2`` gives the
     tenth that was labelled again. A pick is found by its hash, so it survives a change in the readers unless
     its own words change.
+
+    The sample's stand-ins have their own picks as ``picked``, and no roles.
     """
+    if collection == "sample":
+        table = corpora.load("w3c" if name == "enron" else name, collection)
+        picks = pd.DataFrame({"role": np.where(table["label"] == 1, "point", None)})
+        return _with_picks(table, picks.reindex(columns=["role", "essential", "needs", "owner"]))
     path = bundled("data") / "labels" / f"{name}.csv"
     if not path.is_file():
         raise InputError(f"no model has labelled a corpus {name!r}")
     labels = pd.read_csv(path, dtype={"conversation": str, "hash": str}).query(f"reading == {reading}")
     table = corpora.load(name)
     table = table[table["conversation"].isin(labels["conversation"])].reset_index(drop=True)
-    sentences = pd.DataFrame(
-        {
-            "conversation": table["conversation"],
-            "hash": [sentence_hash(text) for text in table["text"].tolist()],
-            "now": table.groupby("conversation").cumcount(),
-            "row": table.index,
-        }
+    hashes = _hashes(table["text"])
+    sentences = table[["conversation"]].assign(
+        hash=hashes, now=table.groupby("conversation").cumcount(), row=table.index
     )
     found = labels.merge(sentences, on=["conversation", "hash"])
     found = found.iloc[np.argsort((found["now"] - found["position"]).abs(), kind="stable")]
@@ -76,13 +79,18 @@ def owner_label(owner: str) -> str:
     return _OWNERS.get(owner, sentence_hash(re.split(r"[\s_,]", owner)[0]))
 
 
+@cached
+def _hashes(texts: pd.Series) -> list[str]:
+    return [sentence_hash(text) for text in texts.tolist()]
+
+
 def _with_picks(table: pd.DataFrame, picks: pd.DataFrame) -> pd.DataFrame:
     return table.assign(
         picked=picks["role"].notna().astype(np.int8),
         role=picks["role"].fillna(""),
         essential=picks["essential"] == 1,
         needs=picks["needs"].fillna(0).astype(int),
-        owner=picks["owner"].fillna(""),
+        owner=picks["owner"].astype(object).where(picks["owner"].notna(), ""),
     )
 
 

@@ -12,6 +12,7 @@ import pandas as pd
 
 from convsum_lib.conversations import run_ids
 from convsum_lib.features.context_cues import cue_features, form_features
+from convsum_lib.features.context_dialogue import dialogue_features
 from convsum_lib.features.context_rows import Runs, first_holder, gather, ngram_hashes, pair_ids, take_rows
 from convsum_lib.features.context_terms import term_features
 from convsum_lib.text import Tokens, tokenize
@@ -86,6 +87,7 @@ def context_features(table: pd.DataFrame, tokens: Tokens | None = None) -> Conte
     features |= _around(words, features, conversation)
     features |= _speakers(words, conversation, speaker, turn) | _rivals(words, features, turn)
     features |= _times(table, words, conversation)
+    features |= dialogue_features(table, tokens, conversation, speaker, turn, features)
 
     several_voices = conversation.total(speaker != speaker[conversation.first]) > 0
     several_turns = (conversation.total(turn.place == 0) > 1) & (

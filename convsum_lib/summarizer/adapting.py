@@ -13,7 +13,8 @@ from convsum_lib.conversations import complete
 from convsum_lib.errors import InputError
 from convsum_lib.files import expand_home
 from convsum_lib.model_file import SHIPPED, load_model
-from convsum_lib.summarizer.model import Scorer, Summarizer, load, save
+from convsum_lib.summarizer.model import load, save
+from convsum_lib.summarizer.scorer import Scorer, Summarizer
 from convsum_lib.summarizer.verdict import Outcome, Report
 
 _ERRORS_OF_A_FALL = 2

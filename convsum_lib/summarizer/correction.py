@@ -10,7 +10,7 @@ from convsum_lib.adaptation.few_labels import fit_correction
 from convsum_lib.evaluation.folds import folds
 from convsum_lib.evaluation.ranking import auroc
 from convsum_lib.features.context import context_features
-from convsum_lib.summarizer.model import MOST_DEVIATIONS, Scorer
+from convsum_lib.summarizer.scorer import MOST_DEVIATIONS, Scorer
 from convsum_lib.summarizer.verdict import Outcome
 from convsum_lib.summarizer.wording import fit_wording, wording_matrix
 
@@ -63,7 +63,7 @@ def _corrected(scorer: Scorer, data: _Labelled, rows: np.ndarray) -> tuple[Score
     label, width = data.label[rows], data.inputs.shape[1]
     if label.min() == label.max():
         return scorer, data.odds
-    weights, wording = fit_wording(data.words[rows], data.conversation[rows], label.astype(float), least=1)
+    weights, wording = fit_wording(data.words[rows], data.conversation[rows], label.astype(float))
     features = np.column_stack([data.inputs[rows], *[wording] * _WORDING_COPIES])
     correction = fit_correction(features, data.odds[rows], label)
 

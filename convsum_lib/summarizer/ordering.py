@@ -17,6 +17,7 @@ TIGHT_POWER, ROOMY_POWER = 0.4, 0.7
 """Up to the default length each sentence must stand by itself. Past it, many short ones cover more."""
 
 _DEFAULT_WORDS = 4.5  # times the square root of the conversation's words
+_WRITTEN_OUTCOME, _SPOKEN_OUTCOME = 0.5, 8  # the weight of a decision or an action, which talk buries
 _FILLER = 0.8  # what ends the default length is worth this much of what did not fit
 _STRETCH = 400  # words of a meeting; in mail a stretch is a message
 _CROWDING = 0.15  # what a sentence loses for each better one in its stretch, up to the default length
@@ -117,15 +118,16 @@ def orders(
     grade, rows = lines.grade, np.arange(len(score))
     if power is not None:
         links = Links(rows, np.zeros_like(rows), np.full(len(rows), -1))
+    lead = score if power is not None else _outcomes_first(lines, score)
     is_verdict = (links.kind > ANSWERS) | ((links.kind == ANSWERS) & lines.written)
     sentence = grade == SENTENCE
-    typical = conversation.total(np.where(sentence, score, 0)) / np.maximum(conversation.total(sentence), 1)
-    grade = np.where(new, np.where(is_verdict & (score >= typical), SENTENCE, grade), NOT_PROSE)
+    typical = conversation.total(np.where(sentence, lead, 0)) / np.maximum(conversation.total(sentence), 1)
+    grade = np.where(new, np.where(is_verdict & (lead >= typical), SENTENCE, grade), NOT_PROSE)
     allowed = (grade == -conversation.most(-grade)) & (grade < NOT_PROSE)
 
     if power is None:
         spent = size + ((links.needs > 0) & ~lines.written) * size[links.target]  # talk is wordy context
-        tight = _tight_worth(lines, worth_of(score, spent, TIGHT_POWER), allowed)
+        tight = _tight_worth(lines, worth_of(lead, spent, TIGHT_POWER), allowed)
         roomy = worth_of(score, spent, ROOMY_POWER)
         opening = opening_questions(lines)
         opening = opening[new[opening]]
@@ -158,6 +160,14 @@ def orders(
         if start < stop:
             span = slice(starts[number], starts[number + 1])
             yield number, Order(shared, span, first[start:stop], later[start:stop], lengths[number])
+
+
+def _outcomes_first(lines: Lines, score: np.ndarray) -> np.ndarray:
+    """Up to the default length, a likely decision or action goes before a sentence that only scores well."""
+    if "outcome_score" not in lines.table:
+        return score
+    outcome = pd.to_numeric(lines.table["outcome_score"], errors="coerce").fillna(0).to_numpy(float)
+    return score + np.where(lines.written, _WRITTEN_OUTCOME, _SPOKEN_OUTCOME) * outcome
 
 
 def _verdicts(lines: Lines, links: Links) -> dict[int, list[int]]:

@@ -3,21 +3,18 @@
 import argparse
 from pathlib import Path
 
-import pandas as pd
-
-from convsum_lib import corpora
 from convsum_lib.errors import InputError
 from convsum_lib.meetings.topic_data import rebuild_segmenter
 from convsum_lib.model_file import SHIPPED
 from convsum_lib.summarizer.model import SHIPPED_FILE, save
+from convsum_lib.summarizer.system import training_table
 from convsum_lib.summarizer.training import train
 
 
 def rebuild_summarizer(folder: Path) -> Path:
-    """Train the email scorer on BC3 and the meeting scorer on AMI and ICSI; return the file's path."""
-    meetings = pd.concat([corpora.load("ami"), corpora.load("icsi")], ignore_index=True)
+    """Train on all the corpora, and return the file's path."""
     path = folder / SHIPPED_FILE.name
-    save({"email": train(corpora.load("bc3")), "meeting": train(meetings)}, path)
+    save(train(training_table()), path)
     return path
 
 

@@ -8,9 +8,12 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 
-from convsum_lib.features.context import Context, context_features
+from convsum_lib.features.context import context_features
 from convsum_lib.summarizer.commitments import commitments
-from convsum_lib.summarizer.model import Scorer, Summarizer, load, probability_of
+from convsum_lib.summarizer.model import load
+from convsum_lib.summarizer.network import probability_of
+from convsum_lib.summarizer.roles import likely_roles
+from convsum_lib.summarizer.scorer import HEADS, Scorer, Summarizer
 from convsum_lib.summarizer.selection import check_budget, choose_and_link, new_rows, unlabelled
 from convsum_lib.text import Tokens, tokenize
 
@@ -18,6 +21,7 @@ ModelChoice = Summarizer | str | os.PathLike[str] | None
 
 _BATCH_ROWS = 8_000
 _ECHO_MOST = 0.1
+_RATED = ["score", *HEADS]
 
 
 def summarize(
@@ -51,8 +55,9 @@ def summarize(
     Returns
     -------
     DataFrame
-        The same rows, order and index, with ``score`` (0 to 1), ``selected``, ``needs`` (how many rows back
-        in its conversation the line is that it leans on, or 0), and the ``owner`` and ``due`` of actions.
+        The same rows, order and index, with ``score`` (0 to 1), ``selected``, ``outcome_score`` (the chance
+        that it belongs to a decision or an action), ``role``, ``needs`` (how many rows back in its
+        conversation the line is that it leans on, or 0), and the ``owner`` and ``due`` of actions.
 
     Examples
     --------
@@ -62,15 +67,20 @@ def summarize(
     """
     check_budget(ratio, words, sentences)
     completed, summarizer = unlabelled(table, modality), load(model)
-    score, selected = np.zeros(len(table)), np.zeros(len(table), dtype=bool)
+    rated, selected = np.zeros((len(table), len(_RATED))), np.zeros(len(table), dtype=bool)
     new, needs = new_rows(completed, new_since), np.zeros(len(table), dtype=int)
     for rows, batch, scorer in batches(completed, summarizer):
         tokens = tokenize(batch["text"])
-        score[rows] = scores(scorer, context_features(batch, tokens), tokens)
-        scored = batch.assign(score=score[rows])
+        rated[rows] = found = _rate(scorer, batch, tokens)
+        scored = batch.assign(score=found[:, 0], outcome_score=found[:, _RATED.index("outcome")])
         selected[rows], needs[rows] = choose_and_link(scored, tokens, ratio, words, sentences, new=new[rows])
+    heads = pd.DataFrame(rated, table.index, _RATED)
+    role = likely_roles(heads, completed["modality"], np.where(selected, "point", ""))
+    if "outcome_score" not in table:  # these are the user's own columns, and not an earlier summary's
+        table = table.rename(columns={name: f"{name}_original" for name in ("role", "owner", "due", "needs")})
     filled = {name: completed[name] for name in ("text", "conversation", "speaker", "turn", "modality")}
-    result = table.assign(**filled, score=score, selected=selected, needs=needs)
+    result = table.assign(**filled, score=heads["score"], selected=selected)
+    result = result.assign(outcome_score=heads["outcome"], role=role, needs=needs)
     return result.assign(**commitments(result))
 
 
@@ -89,14 +99,23 @@ def batches(table: pd.DataFrame, summarizer: Summarizer) -> Iterator[tuple[np.nd
         yield order[start:stop], table.iloc[start:stop], summarizer[kind]
 
 
-def scores(scorer: Scorer, context: Context, tokens: Tokens) -> np.ndarray:
-    """The score of every row of the table that ``context`` describes and ``tokens`` spell."""
-    return spread(probability_of(scorer.odds(*scorer.inputs(context))), context, tokens)
+def rate(table: pd.DataFrame, model: ModelChoice = None) -> pd.DataFrame:
+    """Each sentence's ``score`` and its probability for each of ``HEADS``, without selecting anything."""
+    rated = np.zeros((len(table), len(_RATED)))
+    for rows, batch, scorer in batches(unlabelled(table), load(model)):
+        rated[rows] = _rate(scorer, batch, tokenize(batch["text"]))
+    return pd.DataFrame(rated, table.index, _RATED)
 
 
-def spread(own_scores: np.ndarray, context: Context, tokens: Tokens) -> np.ndarray:
-    """Scores for all rows from those of the context's. An echo gets a little for the words that are new."""
+def _rate(scorer: Scorer, batch: pd.DataFrame, tokens: Tokens) -> np.ndarray:
+    """The columns of ``rate``. An echo has no role, and scores a little for the words that are new."""
+    context, rated = context_features(batch, tokens), np.zeros((len(batch), len(_RATED)))
+    inputs, own = scorer.inputs(context)
+    heads = scorer.heads(inputs)
     new_words = tokens.lengths * (1 - context.seen)
-    score = _ECHO_MOST * new_words / (new_words + 20)
-    score[context.rows] = own_scores
-    return np.round(score * (tokens.lengths > 0), 6)
+    rated[:, 0] = _ECHO_MOST * new_words / (new_words + 20)
+    rated[context.rows, 0] = probability_of(scorer.odds(inputs, own, heads))
+    rated[context.rows, 1 : 1 + heads.shape[1]] = heads
+    if "prose" in batch:
+        rated[:, 1:] *= batch["prose"].to_numpy()[:, None]
+    return np.round(rated * (tokens.lengths > 0)[:, None], 6)

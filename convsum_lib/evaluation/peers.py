@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from convsum_lib.cache import cached
 from convsum_lib.parallel import run_tasks
 from convsum_lib.text import tokenize
 
@@ -25,12 +24,11 @@ def installed() -> bool:
     return find_spec("sumy") is not None
 
 
-@cached
-def peer_scores(table: pd.DataFrame, scheduler: str = "") -> pd.DataFrame:
-    """Each peer's rating of each row, as a rank from 0 to 1 within its conversation."""
+def sumy(table: pd.DataFrame) -> pd.DataFrame:
+    """A system for ``evaluate``, with a variant for each peer: its ranks from 0 to 1 in each conversation."""
     rows = list(table.groupby("conversation", sort=False).indices.values())
     tasks = [(table["text"].iloc[part].tolist(),) for part in rows]
-    found = zip(run_tasks(_ranks, tasks, "peers", scheduler), rows, strict=True)
+    found = zip(run_tasks(_ranks, tasks, "sumy"), rows, strict=True)
     return pd.concat([ranks.set_axis(part) for ranks, part in found]).sort_index()
 
 

@@ -1,0 +1,80 @@
+"""What the summarizer learns from, and its design as a system for ``evaluate``."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+
+from convsum_lib import corpora
+from convsum_lib.conversations import complete
+from convsum_lib.corpora.labelled import model_labelled, written
+from convsum_lib.summarizer.scoring import rate, summarize
+from convsum_lib.summarizer.training import LENGTH_PRIOR, NETWORKS, train
+
+BY_PEOPLE = ("bc3", "ami", "icsi", "committees")
+BY_MODEL = ("calls", "w3c", "enron", "written")
+CORPORA = BY_PEOPLE + BY_MODEL
+"""What the shipped model learns from."""
+
+LACKING: dict[str, dict[str, Any]] = {
+    "no-times": {"start": np.nan, "end": np.nan},
+    "no-speakers": {"speaker": "", "turn": 0},
+    "text-only": {"start": np.nan, "end": np.nan, "speaker": "", "turn": 0, "title": ""},
+}
+"""What users' files may lack."""
+
+_COLUMNS = """conversation group corpus text speaker turn modality start end title quoted prose
+label votes outcomes by_model picked role essential needs""".split()  # noqa: SIM905
+
+
+def training_table(names: Sequence[str] = CORPORA, collection: str = "published") -> pd.DataFrame:
+    """Corpora as one table, with all their labels. Conversations are called ``corpus/name``.
+
+    ``label`` is people's where there is one. Elsewhere it is the model's ``picked``, and ``by_model`` says so.
+    """
+    tables = []
+    for name in names:
+        table = written() if name == "written" else corpora.load(name, collection)
+        if name != "written" and (collection == "published" or name in BY_MODEL):
+            labelled = model_labelled(name, collection=collection)
+            table = pd.concat([labelled, table[~table["conversation"].isin(labelled["conversation"])]])
+        table = table.assign(label=table["picked"].fillna(-1), votes=np.nan) if name in BY_MODEL else table
+        named = {column: f"{name}/" + table[column] for column in ("conversation", "group")}
+        tables.append(table.assign(corpus=name, by_model=name in BY_MODEL, **named)[table["label"] >= 0])
+    return complete(pd.concat([table.filter(_COLUMNS) for table in tables], ignore_index=True))
+
+
+@dataclass
+class Trained:
+    """The summarizer, trained afresh. Its first variant is ``summarize``'s ``score``.
+
+    Each further variant is called by a dash and its name:
+
+    - ``heads``: probabilities from ``HEADS``;
+    - ``lacking``: scores of the table without one of ``LACKING``;
+    - ``summaries``: what ``summarize`` selects at a ratio, or for None at its default length.
+
+    ``without`` leaves out families of features.
+    """
+
+    heads: Sequence[str] = ()
+    lacking: Sequence[str] = ()
+    summaries: Mapping[str, float | None] = field(default_factory=dict)
+    without: Sequence[str] = ()
+    length_prior: float = LENGTH_PRIOR
+    networks: int = NETWORKS
+    random_state: int | None = None
+
+    def fit(self, table: pd.DataFrame) -> Self:
+        self.model_ = train(table, self.random_state or 0, self.length_prior, self.networks, self.without)
+        return self
+
+    def score(self, table: pd.DataFrame) -> pd.DataFrame:
+        rated = rate(table, self.model_)
+        variants = {head: rated[head] for head in self.heads}
+        variants |= {name: rate(table.assign(**LACKING[name]), self.model_)["score"] for name in self.lacking}
+        for name, ratio in self.summaries.items():
+            variants[name] = summarize(table, ratio, model=self.model_)["selected"]
+        return pd.DataFrame({"": rated["score"]} | {f"-{name}": found for name, found in variants.items()})
