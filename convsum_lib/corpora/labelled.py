@@ -1,4 +1,4 @@
-"""Our model-labelled data: labels for the published corpora's sentences, and conversations written with theirs."""
+"""Our model-labelled data: picks in the published corpora, and conversations written with theirs."""
 
 import hashlib
 import re
@@ -31,9 +31,9 @@ def model_labelled(name: str, reading: int = 1, collection: str = "published") -
     """The conversations of a published corpus that a model has labelled, by ``data/labels/GUIDE.md``.
 
     The corpus's table gains ``picked`` (1 or 0), ``role``, ``essential``, ``needs`` (how many rows back the
-    sentence is that a pick leans on) and ``owner``. People's ``label`` stays as it is. ``reading=2`` gives the
-    tenth that was labelled again. A pick is found by its hash, so it survives a change in the readers unless
-    its own words change.
+    sentence is that a pick leans on) and ``owner``. People's ``label`` stays as it is. ``reading=2`` gives
+    the tenth that was labelled again. A pick is found by its hash, so it survives a change in the readers
+    unless its own words change.
 
     The sample's stand-ins have their own picks as ``picked``, and no roles.
     """
@@ -61,7 +61,7 @@ def model_labelled(name: str, reading: int = 1, collection: str = "published") -
 
 
 def written() -> pd.DataFrame:
-    """Model-written conversations of kinds that the corpora lack, with the same columns. Only for training."""
+    """Model-written conversations of kinds that the corpora lack, with the same columns, for training."""
     paths = sorted((bundled("data") / "labels" / "written").glob("*.txt"))
     rows = pd.DataFrame([row for path in paths for row in _written(path.stem, path.read_text("utf-8"))])
     picks = rows["pick"].str.extract(_PICK)
@@ -95,7 +95,7 @@ def _with_picks(table: pd.DataFrame, picks: pd.DataFrame) -> pd.DataFrame:
 
 
 def _written(file: str, text: str) -> Iterator[dict[str, object]]:
-    """Under ``== modality | title`` and ``-- speaker``, each line is a pick or a dot, and then its sentence."""
+    """Under ``== modality | title`` and ``-- speaker``, a line is a pick or a dot, then its sentence."""
     for number, block in enumerate(("\n" + text).split("\n== ")[1:]):
         heading, *turns = block.strip().split("\n-- ")
         modality, _, title = heading.partition(" | ")

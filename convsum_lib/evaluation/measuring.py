@@ -13,7 +13,7 @@ from convsum_lib.errors import InputError
 from convsum_lib.evaluation import summaries
 from convsum_lib.evaluation.baselines import BASELINES
 from convsum_lib.evaluation.held_out import cross_val_predict
-from convsum_lib.evaluation.inputs import Abstracts, Corpus, as_abstracts, as_table
+from convsum_lib.evaluation.inputs import Abstracts, Corpus, answers, as_abstracts, as_table
 from convsum_lib.evaluation.ranking import auroc, unquoted
 from convsum_lib.summarizer.selection import check_budget, select
 from convsum_lib.text import word_counts
@@ -36,6 +36,7 @@ def evaluate(
     ratio: float | None = None,
     words: int | None = None,
     sentences: int | None = None,
+    power: float | None = None,
     selection: Selection | None = None,
     abstracts: Abstracts | None = None,
     metrics: Sequence[str] | Mapping[str, Metric | None] | None = None,
@@ -68,7 +69,7 @@ def evaluate(
         abstracts = pd.DataFrame(written.items(), columns=["conversation", "text"]).explode("text")
     if baselines and isinstance(systems, Mapping):
         systems = {**systems, **{name: rule for name, rule in BASELINES.items() if name not in systems}}
-    budget: dict[str, Any] = {"ratio": ratio, "words": words, "sentences": sentences}
+    budget: dict[str, Any] = {"ratio": ratio, "words": words, "sentences": sentences, "power": power}
     predictions = cross_val_predict(systems, table, **protocol)
     return measure(predictions, table, **budget, selection=selection, abstracts=abstracts, metrics=metrics)
 
@@ -80,6 +81,7 @@ def measure(
     ratio: float | None = None,
     words: int | None = None,
     sentences: int | None = None,
+    power: float | None = None,
     selection: Selection | None = None,
     abstracts: Abstracts | None = None,
     metrics: Sequence[str] | Mapping[str, Metric | None] | None = None,
@@ -91,6 +93,8 @@ def measure(
     ratio, words, sentences
         At most one budget, as in ``summarize``. Every system's summary is chosen by the summarizer's rule,
         which weighs a score against its sentence's length. Scores that can be negative count as log odds.
+    power
+        Rank by score over this power of length instead, as in ``select``; 0 is the plain rule, by score alone.
     selection
         Another rule for all systems: from a table with ``score`` to a mask.
     abstracts
@@ -114,7 +118,8 @@ def measure(
     def summarizers_rule(scored: pd.DataFrame) -> pd.Series:
         score = scored["score"]
         chance = score if (score[np.isfinite(score)] >= 0).all() else expit(score)
-        return select(scored.assign(score=np.maximum(chance, 0)), ratio, words, sentences)["selected"]
+        blind = scored.drop(columns=[*answers(scored), "outcome_score"], errors="ignore")
+        return select(blind.assign(score=np.maximum(chance, 0)), ratio, words, sentences, power=power)["selected"]
 
     rows = []
     for (system, seed), found in predictions.groupby(["system", "seed"], sort=False):

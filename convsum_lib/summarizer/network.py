@@ -1,12 +1,12 @@
-"""A network with one hidden layer and several heads, each of which learns from the rows that have its label."""
+"""A network with one hidden layer and several heads. Each learns from the rows that have its label."""
 
 from typing import NamedTuple
 
 import numpy as np
 
 _HIDDEN = 96
-_EPOCHS, _LEAST_STEPS, _BATCH = 8, 300, 256
-_RATE, _DECAY, _DROPOUT = 0.003, 0.1, 0.1
+_EPOCHS, _LEAST_STEPS, _BATCH = 6, 300, 256
+_RATE, _DECAY, _DROPOUT = 0.003, 0.1, 0.15
 
 
 def log_odds(probability: np.ndarray) -> np.ndarray:

@@ -11,8 +11,8 @@ from convsum_lib.onnx_graph import Graph
 from convsum_lib.summarizer.network import Network, log_odds
 
 HEADS = ("important", "picked", "outcome", "decision", "action", "request", "question")
-"""What the model predicts: that people would extract a sentence, that a model reading by our guide would pick
-it, that it states or leads to a decision or an action, and its role. Files of version 1 have only the first."""
+"""What the model predicts: that people would extract a sentence, that a model reading by our guide would
+pick it, that it belongs to a decision or an action, and its role. Files of version 1 have only the first."""
 
 MOST_DEVIATIONS = 4
 """How far from its mean a feature may count."""

@@ -11,7 +11,7 @@ import pandas as pd
 from convsum_lib.features.context import context_features
 from convsum_lib.summarizer.commitments import commitments
 from convsum_lib.summarizer.model import load
-from convsum_lib.summarizer.network import probability_of
+from convsum_lib.summarizer.network import log_odds, probability_of
 from convsum_lib.summarizer.roles import likely_roles
 from convsum_lib.summarizer.scorer import HEADS, Scorer, Summarizer
 from convsum_lib.summarizer.selection import check_budget, choose_and_link, new_rows, unlabelled
@@ -114,7 +114,10 @@ def _rate(scorer: Scorer, batch: pd.DataFrame, tokens: Tokens) -> np.ndarray:
     heads = scorer.heads(inputs)
     new_words = tokens.lengths * (1 - context.seen)
     rated[:, 0] = _ECHO_MOST * new_words / (new_words + 20)
-    rated[context.rows, 0] = probability_of(scorer.odds(inputs, own, heads))
+    odds, outcome = scorer.odds(inputs, own, heads), HEADS.index("outcome")
+    if scorer.own_wording.any() and heads.shape[1] > outcome:  # a user's taste also says what comes first
+        heads[:, outcome] = probability_of(log_odds(heads[:, outcome]) + odds - log_odds(heads) @ scorer.mix)
+    rated[context.rows, 0] = probability_of(odds)
     rated[context.rows, 1 : 1 + heads.shape[1]] = heads
     if "prose" in batch:
         rated[:, 1:] *= batch["prose"].to_numpy()[:, None]

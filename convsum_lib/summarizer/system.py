@@ -25,14 +25,15 @@ LACKING: dict[str, dict[str, Any]] = {
 }
 """What users' files may lack."""
 
-_COLUMNS = """conversation group corpus text speaker turn modality start end title quoted prose
+_COLUMNS = """conversation group corpus text speaker turn modality start end title quoted prose topic
 label votes outcomes by_model picked role essential needs""".split()  # noqa: SIM905
 
 
-def training_table(names: Sequence[str] = CORPORA, collection: str = "published") -> pd.DataFrame:
+def training_table(names: Sequence[str] = CORPORA, collection: str = "published", most: int | None = None) -> pd.DataFrame:
     """Corpora as one table, with all their labels. Conversations are called ``corpus/name``.
 
-    ``label`` is people's where there is one. Elsewhere it is the model's ``picked``, and ``by_model`` says so.
+    ``label`` is people's where there is one. Elsewhere it is ``picked``, and ``by_model`` says so.
+    ``most`` limits each corpus to that many conversations, evenly spaced.
     """
     tables = []
     for name in names:
@@ -41,8 +42,11 @@ def training_table(names: Sequence[str] = CORPORA, collection: str = "published"
             labelled = model_labelled(name, collection=collection)
             table = pd.concat([labelled, table[~table["conversation"].isin(labelled["conversation"])]])
         table = table.assign(label=table["picked"].fillna(-1), votes=np.nan) if name in BY_MODEL else table
+        table = table[table["label"] >= 0].assign(topic=table.get("corpus_topic", table.get("topic")))
+        every = table["conversation"].unique()
+        table = table[table["conversation"].isin(every[:: -(-len(every) // (most or len(every)))])]
         named = {column: f"{name}/" + table[column] for column in ("conversation", "group")}
-        tables.append(table.assign(corpus=name, by_model=name in BY_MODEL, **named)[table["label"] >= 0])
+        tables.append(table.assign(corpus=name, by_model=name in BY_MODEL, **named))
     return complete(pd.concat([table.filter(_COLUMNS) for table in tables], ignore_index=True))
 
 
@@ -56,7 +60,7 @@ class Trained:
     - ``lacking``: scores of the table without one of ``LACKING``;
     - ``summaries``: what ``summarize`` selects at a ratio, or for None at its default length.
 
-    ``without`` leaves out families of features.
+    ``without`` leaves out families of features, and ``uses`` is as in ``cross_val_predict``.
     """
 
     heads: Sequence[str] = ()
@@ -65,6 +69,7 @@ class Trained:
     without: Sequence[str] = ()
     length_prior: float = LENGTH_PRIOR
     networks: int = NETWORKS
+    uses: Sequence[str] = ("source", "target")
     random_state: int | None = None
 
     def fit(self, table: pd.DataFrame) -> Self:

@@ -46,7 +46,7 @@ def train(
     networks: int = NETWORKS,
     without: Collection[str] = (),
 ) -> Summarizer:
-    """Fit a summarizer to people's ``label``, ``votes`` and ``outcomes``, and a model's ``picked`` and ``role``.
+    """Fit a summarizer to ``label``, ``votes`` and ``outcomes``, and to a model's ``picked`` and ``role``.
 
     A row may have any of these; ``by_model`` marks a label that is not people's.
     Each ``corpus`` counts by the root of its size.
@@ -163,7 +163,7 @@ def _fit_wording(
 
 
 def _hide(matrix: np.ndarray, names: list[str], random: np.random.Generator) -> None:
-    """Take speakers, times and quotations from some sentences. Those that lose the rarer lose the others too."""
+    """Take speakers, times and quotations from some sentences. Some lose all three."""
     draw = random.random(len(matrix))
     for family in families(OPTIONAL):
         matrix[np.ix_(draw < _HIDDEN[family], families(names) == family)] = np.nan

@@ -55,7 +55,7 @@ def fit_wording(
 
 
 def _ridge(X: sparse.csr_array, y: np.ndarray, weight: np.ndarray) -> np.ndarray:
-    """Conjugate gradients for all columns at once, each on the rows that know it, which ``Ridge`` cannot do."""
+    """Conjugate gradients for all columns at once, each on its known rows, which ``Ridge`` cannot do."""
     weights = (~np.isnan(y) * weight[:, None]).astype(np.float32)
     y, transposed = np.nan_to_num(y), X.T.tocsr()
     mean = (weights * y).sum(axis=0) / np.maximum(weights.sum(axis=0), 1e-9)

@@ -8,8 +8,8 @@ import pytest
 
 from convsum_lib.files import PACKAGE
 
-FLOW = """errors files onnx_graph model_file text conversations provenance cache parallel parameters readers labels
-corpora evaluation features adaptation meetings summarizer evaluate experiments study display
+FLOW = """errors files onnx_graph model_file text conversations provenance cache parallel readers labels
+corpora evaluation features adaptation meetings summarizer evaluate study display
 sweep commands cli __init__ __main__"""
 # The folds and metrics of `evaluation` come before the methods, and its loop over methods after them.
 EVALUATE = {"__init__", "held_out", "measuring", "systems", "evaluate"}

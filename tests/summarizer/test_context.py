@@ -5,8 +5,8 @@ import pytest
 from convsum_lib.conversations import complete
 from convsum_lib.features.context import context_features
 from convsum_lib.features.context_rows import Runs
-from convsum_lib.features.context_wording import BUCKETS, buckets, wording_score
-from convsum_lib.summarizer.wording import fit_wording, wording_matrix
+from convsum_lib.features.context_wording import BUCKETS, buckets, sparse_wording
+from convsum_lib.summarizer.wording import fit_wording, spread_over, wording_matrix
 from convsum_lib.text import tokenize
 
 THREAD = pd.DataFrame(
@@ -74,15 +74,16 @@ def test_interleaved_conversations_are_gathered():
 
 def test_the_matrix_and_the_score_agree():
     tokens, weights = tokenize(["we ship we ship", "", "ship"]), np.random.default_rng(0).normal(size=BUCKETS)
-    expected = wording_score(tokens, buckets(tokens), weights)
+    expected = sparse_wording(weights).scores(tokens, buckets(tokens))[:, 0]
     np.testing.assert_allclose(wording_matrix(tokens) @ weights, expected, rtol=1e-6)
 
 
 def test_wording_is_scored_out_of_fold_and_a_name_gets_no_weight():
     tokens = tokenize(["decided", "weather"] * 6 + ["okonkwo"])
     conversation, target = np.array([*np.repeat(range(6), 2), 5]), np.array([1.0, 0] * 6 + [1])
-    weights, held_out = fit_wording(wording_matrix(tokens), conversation, target)
+    common = spread_over(wording_matrix(tokens), conversation) >= 3
+    weights, held_out = fit_wording(wording_matrix(tokens), conversation, target, allowed=common)
     assert held_out[0] > 0 > held_out[1]
     assert not weights[buckets(tokens)[:, -1]].any()
     target[:2] = [0, 1]
-    assert fit_wording(wording_matrix(tokens), conversation, target)[1][0] == held_out[0]
+    assert fit_wording(wording_matrix(tokens), conversation, target, allowed=common)[1][0] == held_out[0]

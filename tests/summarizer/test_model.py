@@ -37,21 +37,16 @@ def test_a_stored_model_ignores_features_that_came_later(monkeypatch):
 
 def test_the_shipped_models_are_small_and_hold_only_numbers():
     assert sum(path.stat().st_size for path in SHIPPED.iterdir()) < 5_000_000
-    assert {Path(name).suffix for name in zipfile.ZipFile(SHIPPED_FILE).namelist()} == {
-        ".json",
-        ".npy",
-        ".onnx",
-    }
+    assert {Path(name).suffix for name in zipfile.ZipFile(SHIPPED_FILE).namelist()} == {".json", ".npy"}
     stored = load_model(SHIPPED_FILE, "summarizer")
-    assert {array.dtype for array in stored.arrays.values()} == {np.dtype("float32")}
+    assert {array.dtype for array in stored.arrays.values()} == {np.dtype("float32"), np.dtype("int32")}
     assert stored.settings == {"inputs": {kind: scorer.names for kind, scorer in load().items()}}
 
 
 def test_training_is_repeatable_and_survives_a_file_and_a_worker(tmp_path):
     threads = corpora.load("bc3", "sample")
     for name in ("first", "second"):
-        scorer = train(threads, seed=3)
-        save(summarizer := {"email": scorer, "meeting": scorer}, tmp_path / name)
+        save(summarizer := train(threads, seed=3), tmp_path / name)
     assert (tmp_path / "first").read_bytes() == (tmp_path / "second").read_bytes()
     expected = summarize(threads, model=summarizer)["score"]
     assert summarize(threads, model=tmp_path / "first")["score"].equals(expected)
