@@ -13,7 +13,12 @@ _COLUMNS = {
     r"|statement|remarks?|what (?:was|they) said|beitrag",
     "time": r"time(?: ?stamp| ?code|span)?|start(?: time)?|zeit",
 }
-
+_TASKS = re.compile(
+    r"(?:action|decision|task|next step|resolution|outcome|to-?do)s?(?: (?:items?|points?|required|made))?"
+    r"|what|aufgabe|maßnahme|beschluss|décision|tâche|acción|tarea",
+    re.I,
+)
+_NO_DETAIL = re.compile(r"[-–]?|\d{1,3}\.?")
 
 CHECKBOX = re.compile(r"^\[[ xX]\] ")
 
@@ -28,7 +33,9 @@ class Block(NamedTuple):
 
 
 def table_blocks(rows: list[list[str]]) -> list[Block] | None:
-    """A table of who said what as paragraphs like ``[0:03] Ann: Hello.`` None for any other table.
+    """A table of who said what as paragraphs like ``[0:03] Ann: Hello.``, or one of actions as a list.
+
+    None for any other table.
 
     >>> table_blocks([["Text", "Speaker"], ["Hello.", "Ann"]])[0].text
     'Ann: Hello.'
@@ -44,6 +51,8 @@ def table_blocks(rows: list[list[str]]) -> list[Block] | None:
     }
     if places.keys() >= {"name", "text"}:
         rows = rows[1:]
+    elif tasks := [place for place, cell in enumerate(rows[0]) if _TASKS.fullmatch(cell.rstrip(":"))]:
+        return [_task(row, tasks[0]) for row in rows[1:]] or None
     elif not (places := _unheaded(rows)):
         return None
     blocks = []
@@ -58,6 +67,16 @@ def table_blocks(rows: list[list[str]]) -> list[Block] | None:
                 Block("paragraph", (f"[{stamp[0]}] " if stamp else "") + f"{name}: " * bool(name) + text)
             )
     return blocks
+
+
+def _task(row: list[str], place: int) -> Block:
+    """A row as one item, so that an action is not selected without its owner and date."""
+    task = " ".join("".join(row[place : place + 1]).split())
+    others = [
+        " ".join(cell.split()) for cell in row[:place] + row[place + 1 :] if not _NO_DETAIL.fullmatch(cell)
+    ]
+    details = f" ({', '.join(others)})" * bool(others)
+    return Block("item", task.removesuffix(".") + details + "." * task.endswith("."), 1)
 
 
 def _unheaded(rows: list[list[str]]) -> dict[str, int]:

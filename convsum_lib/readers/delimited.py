@@ -19,6 +19,7 @@ _HEADER_LINES = 30
 _USUAL = frozenset(["text", "speaker", "start", "end", "conversation", "label"])
 _TO_ESCAPE = re.compile(rf"[{CONTROLS}]|\\(?=u[0-9a-f]{{4}})")
 _RISKY = re.compile(rf"^'*[-=+@\s\uff1d\uff0b\uff0d\uff20]|\s\Z|{_TO_ESCAPE.pattern}")
+_QUOTED_CELL = re.compile(r'(?<![^\t\n])"((?:[^"\t]|"")*+)"(?![^\t\n])')
 _QUOTED = re.compile(r' *"((?:[^"]|"")*+)" *')
 
 
@@ -115,6 +116,11 @@ def _records(text: str, separator: str, skipped: int) -> Iterator[tuple[int, lis
         raise InputError(
             f"a quote that opens in line {number} is not closed at the end of its cell"
         ) from None
+
+
+def without_cell_quotes(text: str) -> str:
+    """Lines of cells between tabs, without the quotes that a spreadsheet puts around some of them."""
+    return _QUOTED_CELL.sub(lambda cell: " ".join(cell[1].replace('""', '"').split()), text)
 
 
 def _unquoted(cell: str) -> str:

@@ -1,5 +1,6 @@
 """Which reader a file needs, judged by its content and then by its ending."""
 
+import re
 from collections.abc import Iterable
 from pathlib import PurePath
 
@@ -11,12 +12,13 @@ from convsum_lib.readers.blocks import Block, outline
 from convsum_lib.readers.chats.github import github_table, looks_like_github
 from convsum_lib.readers.chats.logs import log_table, plain_spaces
 from convsum_lib.readers.chats.slack import looks_like_slack, slack_table
-from convsum_lib.readers.delimited import find_header
-from convsum_lib.readers.layouts import Layout, find_layout, scan
+from convsum_lib.readers.delimited import find_header, without_cell_quotes
+from convsum_lib.readers.fields import looks_like_json, parse_json
+from convsum_lib.readers.layouts import TABS, Layout, find_layout, scan
 from convsum_lib.readers.mail import looks_like_mail, read_pasted
 from convsum_lib.readers.markdown import front_matter, looks_like_markdown, markdown_blocks
 from convsum_lib.readers.source import as_text
-from convsum_lib.readers.tables import from_delimited, from_json, looks_like_json, named, parse_json
+from convsum_lib.readers.tables import from_delimited, from_json, named
 from convsum_lib.readers.transcripts.captions import caption_pieces, looks_like_captions
 from convsum_lib.readers.transcripts.plain import is_dialogue, plain_pieces
 from convsum_lib.readers.transcripts.recognizers import recognized_pieces
@@ -26,6 +28,7 @@ _CAPTIONS = (".vtt", ".webvtt", ".srt", ".sbv")
 _DELIMITED = (".csv", ".tsv", ".tab")
 _JSON = (".json", ".jsonl", ".ndjson")
 _MARKDOWN = (".md", ".markdown")
+_QUOTATION = re.compile(r"^[> ]+", re.M)
 ENDINGS = (*_CAPTIONS, *_DELIMITED, *_JSON, *_MARKDOWN, ".txt", ".text", ".docx")
 """The files besides mail and chat logs that are read from a folder."""
 
@@ -43,8 +46,10 @@ def parse_document(data: bytes, name: PurePath, modality: str | None, day_first:
     if ending in _CAPTIONS:
         return _from_captions(text, name.stem)
     header = find_header(text)
-    tabbed = ending == ".tsv" and not header and find_layout(text, speech=True)
-    if (ending in _DELIMITED and not tabbed) or (
+    tabbed = (
+        not header and "\t" in text and find_layout(without_cell_quotes(text[:50_000]), speech=True) is TABS
+    )
+    if (ending in _DELIMITED and not (tabbed and ending != ".csv")) or (
         header and header.known > 1 and not _is_drawn(text, header.line)
     ):
         return named(from_delimited(text, day_first), name.stem)
@@ -58,12 +63,15 @@ def parse_document(data: bytes, name: PurePath, modality: str | None, day_first:
         raise InputError(f"unknown kind of file {ending!r}; if it is plain text, rename it to end in .txt")
     check_length(text)
     structured = looks_like_markdown(text) or bool(header and _is_drawn(text, header.line))
-    if _is_pasted_mail(text, modality) and not (structured and ending in _MARKDOWN and modality != "email"):
+    markdown = ending in _MARKDOWN and modality != "email"  # whose quotations show no mail
+    if not (markdown and structured) and _is_pasted_mail(
+        _QUOTATION.sub("", text) if markdown else text, modality
+    ):
         return read_pasted(text, name.stem)
     if structured or ending in _MARKDOWN:
         title, text = front_matter(text)
         return _from_lines(outline(_unfenced(markdown_blocks(text))), name.stem, title, marked=True)
-    return _from_lines(text, name.stem)
+    return _from_lines(without_cell_quotes(text) if tabbed else text, name.stem)
 
 
 def chat_layout(text: str) -> Layout | None:

@@ -1,8 +1,37 @@
-"""Values in parsed JSON, found by their paths, so that a program's format is a short mapping of fields."""
+"""JSON, and its values found by their paths, so that a program's format is a short mapping of fields."""
 
+import json
+import re
 from typing import Any
 
+from convsum_lib.errors import InputError
 from convsum_lib.files import encodable
+
+_NOT_SPACE = re.compile(r"\S")
+_JSON_START = re.compile(r'\s*(?:\{\s*["}]|\[\s*[{\]])')
+
+
+def looks_like_json(text: str) -> bool:
+    """Whether text opens as an object or as an array of objects."""
+    return bool(_JSON_START.match(text))
+
+
+def parse_json(text: str) -> Any:
+    """One JSON value, or a list of those that follow one another, as in JSON Lines or an API's pages."""
+    decoder, values, at = json.JSONDecoder(), [], 0
+    try:
+        while following := _NOT_SPACE.search(text, at):
+            value, at = decoder.raw_decode(text, following.start())
+            values.append(value)
+        if len(values) == 1:
+            return values[0]
+        return [item for value in values for item in (value if isinstance(value, list) else [value])]
+    except json.JSONDecodeError as error:
+        cut = error.pos >= len(text.rstrip()) or error.msg.startswith("Unterminated")
+        cause = "the file is cut short" if cut else f"unexpected {text[error.pos : error.pos + 20]!r}"
+        raise InputError(f"not valid JSON at line {error.lineno}, column {error.colno}: {cause}") from None
+    except (RecursionError, ValueError):
+        raise InputError("not usable JSON: it nests too deeply, or holds an endless number") from None
 
 
 def every(value: Any, paths: str) -> list[Any]:

@@ -9,7 +9,7 @@ from functools import cache
 from typing import Literal, NamedTuple
 
 from convsum_lib.readers.names import bare, is_person
-from convsum_lib.readers.values import CLOCK
+from convsum_lib.readers.values import CLOCK, PERIOD_AFTER, PERIOD_BEFORE
 
 HOURS, MINUTES, SECONDS = r"(?:h[eo]\w+|Stunden?|or[ae]|uur|timm?\w+)", r"[Mm]in\w*", r"[Ss]e[cgk]\w*"
 _WORD = r"[^\W\d_]{3,10}\.?"
@@ -21,14 +21,13 @@ _PARTS = {
     "clock": rf"(?P<time>{CLOCK})",
     "end": rf"(?P<end>{CLOCK})",
     "duration": rf"(?P<time>(?:\d{{1,3}} (?:{HOURS}|{MINUTES}|{SECONDS})(?<!\d),? ?){{1,3}})",
-    "time": r"(?P<time>(?:(?:[上下中]午|[晚早]上|凌晨|午[前後]|오[전후]) ?)?"
-    r"\d\d?[:.]\d\d(?:[:.]\d\d(?:\.\d{1,6})?)?"
-    r"(?: ?(?:[AaPp]\.? ?[Mm]\b\.?|[vn]\w{2,3}m\.|Uhr|[صم]))?(?:Z|[-+]\d\d:?\d\d| [A-Z]{2,3}T| UTC)?)",
+    "time": rf"(?P<time>(?:{PERIOD_BEFORE} ?)?\d\d?(?:[:.]| h )\d\d(?:[:.]\d\d(?:\.\d{{1,6}})?)?"
+    rf"(?: {{0,2}}(?:{PERIOD_AFTER}|Uhr))?(?:Z|[-+]\d\d:?\d\d| [A-Z]{{2,3}}T| UTC)?)",
     "date": rf"(?P<date>(?:{_WORD},? )?(?:\d{{1,4}}(?:[-/]|\. ?)\d\d?(?:(?:[-/]|\. ?)\d{{1,4}})?\.?"
     rf"|{_WORD} {{1,2}}\d\d?(?:st|nd|rd|th)?(?:,? \d{{4}})?"
     rf"|\d\d?\.?[ -]{_WORD}(?:,?[ -]\d{{4}})?)|Today|Yesterday)",
     "tab": r" {0,3}\t {0,3}",
-    "at": r"(?:[,،]? {1,4}(?:(?:at|à|um|klo|kl\.|г\.,?|[-–]) )?|T)",
+    "at": r"(?:[,،]? {1,8}(?:(?:at|à|um|klo|kl\.|г\.,?|[-–]) )?|T)",
 }
 """What ``{name}`` and the like stand for in a pattern."""
 
@@ -53,7 +52,7 @@ class Layout(NamedTuple):
     sign: str = ""
     """What the text opens with, where a transcript could have the same heads."""
     added: str = ""
-    """What the program puts into a message, or in its place."""
+    """What the program puts into a message, below it or in its place."""
 
 
 LAYOUTS = (
@@ -71,7 +70,8 @@ LAYOUTS = (
         r"|已使用.{1,12}回应.*"
         rf"|(?:add|remove) [^\w\s]{{1,8}}\Z|{_QUOTE}(?:に.{{1,12}}で(?:反応|リアクション)しました)"
         r"|(?:Replying to|Antwoord verzenden naar|Répondre à|Respondiendo a|Antworten auf|回复)"
-        rf" ?(?:{_QUOTE}:? *(?:\n|\Z)|[^\n]{{1,300}}\n *\n))",
+        rf" ?(?:{_QUOTE}:? *(?:\n|\Z)|[^\n]{{1,300}}\n *\n))"
+        r"|\n\t[^:\n]{1,300}:[\u2600-\u27bf\U0001f300-\U0001faff][^\w\s]{0,8}(?=\n|\Z)",
     ),
     Layout(
         "IRC",
@@ -81,16 +81,18 @@ LAYOUTS = (
             r"<{nick}> (?!.*</)",
             r"{date}{at}{time}\t{nick}\t",  # WeeChat
             r"{date}{at}{time}\t ?\*\t(?={nick} )",
-            r"(?:\[?{date}{at})?\[?{time}\]?[ \t]+[*•][ \t](?!Now talking|Topic |Disconnected|\w+: )"
+            r"(?:\[?{date}{at})?\[?{time}\]?[ \t]+[*•—][ \t](?!Now talking|Topic |Disconnected|\w+: )"
             r"(?={nick} (?!\(|(?:has|have|are|is now|sets|gives|removes|changes|was kicked) ))",
             r"(?:--- (?:Log opened|Day changed)|\*{4} BEGIN LOGGING AT|Session (?:Start|Time):) "
             r"(?P<date>.{6,40})$",
             r"(?:[\[(]?{date}(?:\] \[|{at}))?[\[(]?{time}[\])]?[ \t]*(?:[-*=!•→←⇐]|<--|>\S+<|\t)",
-            r"\*{3}|===|--- Log|-!-|Session \w+:",
+            r"\*{3}|\* \S+ (?:\(\S+\) )?has (?:joined|left|quit)|===|--- Log|-!-|Session \w+:",
         ),
         share=0.5,
         any_name=True,
-        added=r"\x03(?:\d\d?(?:,\d\d?)?)?|[\x02\x0f\x11\x16\x1d-\x1f]",
+        # Every other line with a time is the client's. ERC puts the time last, and W3C's logger speaks joins.
+        added=r"\n[\[(]?(?:{date}(?:\] \[|{at}))?{time}.*| {2}\[\d\d:\d\d\]$"
+        r"|\A\S+(?: \(?\S+@\S+)? has (?:joined|left) [#&]\S+$",
     ),
     Layout(
         "WhatsApp",
@@ -99,12 +101,14 @@ LAYOUTS = (
             r"\u200e?{date}{at}{time} [-–] (?:{contact}:(?: |$))?",
             r"\u200e?\[{date}{at}{time}\] (?:{contact}:(?: |$))?",
             r"\[{time}, {date}\] {contact}: ",
+            r"(?=\d\d?[./]\S+ \d\d?:\d\d:\d\d){date}{at}{time}: (?:{contact}: )?",  # older iPhones
         ),
         any_name=True,
         # On an iPhone, a left-to-right mark opens all that nobody typed.
         added=r"(?s)\A\u200e[^\n]*|\A[^\n]*\u200edocument omitted|\u200e\w+ omitted"
         r"|\u200e?<attached: [^\n>]{1,200}>"
-        r"|\A<[^\W\d][^\n<>=/]{3,40}>$|\A[^\n]{1,200}\.\w{2,4} \([^\n()]{5,30}\)(?<![.!?]\))(?=\n|\Z)"
+        r"|\A<[^\W\d][^\n<>=/]{3,40}>$"
+        r"|\A([^\n]{1,200}(?:\.\w{2,4}|-WA\d{4}\.)) \([^\n()]{5,30}\)(?<![.!?]\))(?:\n\1)?(?=\n|\Z)"
         r"|\u200e?<(?:This message was edited|Diese Nachricht wurde bearbeitet|Se editó este mensaje"
         r"|Ce message a été modifié|Mensagem editada|Media omitted)\.?>"
         r"|\A(?:null|(?:image|video|audio|sticker|GIF|document|Contact card) omitted"
@@ -127,7 +131,7 @@ LAYOUTS = (
         "channel",
         (
             r"Conversation with .{1,100} at (?P<date>.{10,50}) on \S+ \(\w+\)$",
-            r"\((?:{date} )?{time}\) (?:{name}: )?",
+            r"\((?:{date} )?{time}\) (?:(?!#|[^:\n]{1,200} (?:left|entered) the room){name}: )?",
         ),
         any_name=True,
         sign="Conversation with ",
@@ -170,6 +174,7 @@ LAYOUTS = (
     ),
 )
 """Of the layouts that fit a text, the one with the most heads is taken, or else the earlier one."""
+TABS = LAYOUTS[-1]
 
 
 class Entry(NamedTuple):
@@ -231,7 +236,20 @@ def scan(text: str, layout: Layout | None) -> Iterator[Entry]:
         at += len(line) + 1
 
 
+def typed(message: str, layout: Layout) -> str:
+    """A message without what its program added."""
+    return _added(layout.added).sub("", message) if layout.added else message
+
+
+def _filled(pattern: str) -> str:
+    return re.sub(r"\{([a-z]+)\}", lambda part: _PARTS[part[1]], pattern.replace("$", r"[ \t]*$"))
+
+
+@cache
+def _added(pattern: str) -> re.Pattern[str]:
+    return re.compile(_filled(pattern))
+
+
 @cache
 def _compiled(head: str) -> re.Pattern[str]:
-    filled = re.sub(r"\{([a-z]+)\}", lambda part: _PARTS[part[1]], head.replace("$", r"[ \t]*$"))
-    return re.compile(rf"[ \t]{{0,8}}(?:{filled})", re.MULTILINE)
+    return re.compile(rf"[ \t]{{0,8}}(?:{_filled(head)})", re.MULTILINE)

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from functools import cache
 from itertools import takewhile
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from convsum_lib.readers.blocks import Block, table_blocks
 from convsum_lib.readers.names import label
@@ -30,6 +30,10 @@ _TAG = re.compile(
 )
 _SUMMARY = re.compile(r"<summary>[^<]{0,200}</summary>", re.I)
 _OWN_LINE = re.compile(rf"[\[(]?{CLOCK}|.{{0,80}}\d:\d\d\W{{0,2}}$")
+_NOTE_MARK = re.compile(
+    r"\A\[!(?:NOTE|TIP|IMPORTANT|WARNING|CAUTION)\]\s*|^\[\^\w{1,20}\]: |(?<=\S)\[\^\w{1,20}\]", re.I | re.M
+)
+_MARKS = re.compile(r"[\n\\`*_~\[<&]")
 _STRUCK = {"s_open": 1, "s_close": -1}
 _WRAPPED_FROM = 50
 
@@ -56,7 +60,7 @@ def _parser() -> "MarkdownIt":
     parser = MarkdownIt("js-default", {"html": True})
     # "[Ann]: Yes." is speech, and defines no link.
     parser.validateLink = lambda url: bool(re.search(r"[/:#]|\w\.\w|^$", url))  # type: ignore[method-assign]
-    return parser
+    return parser.disable("inline")  # most text has no marks, so `_plain` parses only what has
 
 
 def markdown_blocks(text: str) -> Iterator[Block]:
@@ -65,7 +69,8 @@ def markdown_blocks(text: str) -> Iterator[Block]:
     >>> [block[:2] for block in markdown_blocks("## Plan\\n- See [the *list*](https://a.org)\\\\.")]
     [('heading', 'Plan'), ('item', 'See the list.')]
     """
-    tokens = iter(_parser().parse(text))
+    links: dict[str, Any] = {}
+    tokens = iter(_parser().parse(text, links))
     lists = quotes = heading = 0
     opens_item = False
     for token in tokens:
@@ -77,7 +82,7 @@ def markdown_blocks(text: str) -> Iterator[Block]:
         elif token.type.startswith("heading"):
             heading = int(token.tag[1]) * (token.nesting > 0) * (1 if token.markup[0] == "#" else -1)
         elif token.type == "table_open":
-            found = _table(takewhile(lambda inside: inside.type != "table_close", tokens))
+            found = _table(takewhile(lambda inside: inside.type != "table_close", tokens), links)
         elif token.type == "fence":
             found = [Block("code", token.content.rstrip())]
         elif token.type == "code_block":  # people indent notes too
@@ -91,7 +96,7 @@ def markdown_blocks(text: str) -> Iterator[Block]:
             kind = "code" if "<pre" in token.content or "<table" in token.content else "paragraph"
             found = [Block(kind, html.unescape(_TAG.sub("", _SUMMARY.sub("", token.content))).strip())]  # type: ignore[arg-type]
         elif token.type == "inline":
-            said = _plain(token)
+            said = _NOTE_MARK.sub("", _plain(token, links))
             # A rule typed right under a paragraph makes a heading of it by mistake.
             if heading > 0 or (heading and "\n" not in token.content and not said.endswith((".", "!"))):
                 found = [Block("heading", _ANCHOR.sub("", said).strip(), abs(heading))]
@@ -104,22 +109,24 @@ def markdown_blocks(text: str) -> Iterator[Block]:
                 yield Block("quote", block.text, lists) if quotes else block
 
 
-def _table(tokens: Iterator["Token"]) -> list[Block]:
+def _table(tokens: Iterator["Token"], links: dict[str, Any]) -> list[Block]:
     rows: list[list[str]] = []
     for token in tokens:
         if token.type == "tr_open":
             rows.append([])
         elif token.type == "inline":
-            rows[-1].append(_plain(token))
+            rows[-1].append(_plain(token, links))
     lines = (" | ".join(" ".join(cell.split()) for cell in row) for row in rows)
     return table_blocks(rows) or [Block("code", "\n".join(lines))]
 
 
-def _plain(inline: "Token") -> str:
+def _plain(inline: "Token", links: dict[str, Any]) -> str:
     """The text, with wrapped lines joined again."""
+    if not _MARKS.search(inline.content):
+        return inline.content.strip()
     lines: list[list[str]] = [[]]
     hard, struck = set(), 0
-    for token in inline.children or []:
+    for token in _parser().inline.parse(inline.content, _parser(), links, []):
         struck += _STRUCK.get(token.type, 0)
         if (
             token.type in ("softbreak", "hardbreak")
@@ -132,7 +139,7 @@ def _plain(inline: "Token") -> str:
         elif not struck and token.type != "image":
             lines[-1].append(_TAG.sub("", token.content) if token.type == "html_inline" else token.content)
     texts = ["".join(line).strip() for line in lines]
-    prose, parts = prose_lines(texts), texts[:1]
+    prose, parts = prose_lines(texts) if texts[1:] else [], texts[:1]
     for place, text in enumerate(texts[1:], 1):
         above = texts[place - 1]
         wrapped = place not in hard and len(above) >= _WRAPPED_FROM and prose[place] and prose[place - 1]

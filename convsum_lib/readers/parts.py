@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from dataclasses import dataclass, field
 from datetime import date
 from pathlib import Path, PurePath, PurePosixPath
@@ -14,7 +14,7 @@ import pandas as pd
 from convsum_lib.conversations import complete
 from convsum_lib.errors import InputError
 from convsum_lib.files import encodable
-from convsum_lib.readers.chats.exports import Bundle, chats_in, issue_bundle, issue_of
+from convsum_lib.readers.chats.exports import Bundle, chats_in, issue_bundle, issue_groups
 from convsum_lib.readers.documents import parse_document
 from convsum_lib.readers.mail import Batch, mail_batches, parse_batch
 from convsum_lib.readers.paths import Kind, Piped, expanded, files_in
@@ -139,12 +139,14 @@ def _contents(
     files: list[tuple[Path, Kind]], named: list[Path], wanted: Narrowing, on_error: Callable[[str], None]
 ) -> Iterator[tuple[str, bytes | Bundle | Batch]]:
     mail = [file for file, kind in files if kind == "mail"]
-    groups: dict[object, list[Path]] = {}  # a channel's days, and an issue's pages, are read together too
+    channels: dict[Path, list[Path]] = {}  # a channel's days, and an issue's pages, are read together too
     for file, kind in files:
-        with suppress(OSError):  # reported when it is read
-            if key := file.parent if kind == "day" else kind == "document" and issue_of(file):
-                groups.setdefault(key, []).append(file)
-    together = {file: group for group in groups.values() for file in group}
+        if kind == "day":
+            channels.setdefault(file.parent, []).append(file)
+    pages = issue_groups(
+        [file for file, kind in files if kind == "document" and file.suffix.lower() == ".json"]
+    )
+    together = {file: group for group in (*channels.values(), *pages) for file in group}
     for file, kind in files:
         group = together.get(file, [file])
         try:

@@ -15,6 +15,7 @@ from convsum_lib.conversations import complete
 from convsum_lib.errors import InputError
 from convsum_lib.files import encodable
 from convsum_lib.readers.delimited import cells, guard, unguard
+from convsum_lib.readers.fields import looks_like_json, parse_json
 from convsum_lib.readers.source import NoContentError, as_text, load, naming
 from convsum_lib.readers.values import MISSING, numbers
 from convsum_lib.text import word_counts
@@ -30,8 +31,6 @@ _FLAGS = ("label", "quoted", "prose", "selected")
 _OUR_COLUMNS = frozenset(["conversation", "turn", "modality", "label", "score", "selected"])
 _NUMERIC = re.compile(r"start|end|votes|score|(?:pitch|intensity)_\w+")
 _WHOLE = re.compile(r"(?:-?[1-9]\d{0,14}|0)(?:\.0)?")
-_NOT_SPACE = re.compile(r"\S")
-_JSON_START = re.compile(r'\s*(?:\{\s*["}]|\[\s*[{\]])')
 
 
 def read_table(path: str | Path) -> pd.DataFrame:
@@ -65,29 +64,6 @@ def named(table: pd.DataFrame, name: str) -> pd.DataFrame:
     if "conversation" in table and table["conversation"].notna().any():
         return table
     return table.assign(conversation=encodable(name))
-
-
-def looks_like_json(text: str) -> bool:
-    """Whether text opens as an object or as an array of objects."""
-    return bool(_JSON_START.match(text))
-
-
-def parse_json(text: str) -> Any:
-    """One JSON value, or a list of those that follow one another, as in JSON Lines or an API's pages."""
-    decoder, values, at = json.JSONDecoder(), [], 0
-    try:
-        while following := _NOT_SPACE.search(text, at):
-            value, at = decoder.raw_decode(text, following.start())
-            values.append(value)
-        if len(values) == 1:
-            return values[0]
-        return [item for value in values for item in (value if isinstance(value, list) else [value])]
-    except json.JSONDecodeError as error:
-        cut = error.pos >= len(text.rstrip()) or error.msg.startswith("Unterminated")
-        cause = "the file is cut short" if cut else f"unexpected {text[error.pos : error.pos + 20]!r}"
-        raise InputError(f"not valid JSON at line {error.lineno}, column {error.colno}: {cause}") from None
-    except (RecursionError, ValueError):
-        raise InputError("not usable JSON: it nests too deeply, or holds an endless number") from None
 
 
 def from_delimited(text: str, day_first: bool | None = None) -> pd.DataFrame:

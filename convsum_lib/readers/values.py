@@ -13,6 +13,24 @@ from convsum_lib.errors import InputError
 CLOCK = r"\d{1,3}:\d{1,2}(?::\d{1,2})?(?:[.,]\d{1,9})?(?:\s?[AaPp][Mm]\b)?"
 """``0:03``, ``0:0:2.90``, ``01:02:03,500`` or ``2:15 PM``."""
 
+_MORNING = (
+    r"(?:(?<=\d)|(?<=\d )|(?<=\d  ))a\.? ?m|in the morning|morgens|vorm(?:ittags)?|de la mañana|da manhã"
+    r"|d[ae](?: la)? madrugada|ص"
+)
+_AFTERNOON = (
+    r"p\.? ?m|in the (?:afternoon|evening)|noon|mittags|nachm(?:ittags)?|abends|d[ae](?: la)? tarde"
+    r"|del mediodía|م"
+)
+_NIGHT = r"at night|midnight|nachts|de la noche|da noite"
+PERIOD_AFTER = rf"(?i:{_MORNING}|{_AFTERNOON}|{_NIGHT})\b\.?"
+PERIOD_BEFORE = r"(?:[上下中]午|[晚早]上|凌晨|清晨|傍晚|午[前後]|오[전후])"
+"""The words beside a twelve-hour clock. Phones write more of them than AM and PM."""
+_PERIOD = re.compile(
+    rf"(?<![^\W\d])(?:(?P<am>{_MORNING})|{_AFTERNOON}|(?P<night>{_NIGHT}))\b"
+    rf"|(?P<early>上午|早上|凌晨|清晨|午前|오전)|{PERIOD_BEFORE}",
+    re.I,
+)
+
 MISSING = frozenset(["", "-", "na", "n/a", "#n/a", "nan", "nat", "null", "none"])
 """How a number is said to be unknown."""
 
@@ -44,6 +62,18 @@ def clock_seconds(clock: str) -> float:
     if clock.endswith("m"):
         fields = [fields[0] % 12 + 12 * clock.endswith("pm"), *fields[1:], 0][:3]
     return round(sum(field * 60**place for place, field in enumerate(reversed(fields))), 6)
+
+
+def hour_of_day(hour: int, text: str) -> int | None:
+    """An hour on the 24-hour clock, or None if the text around it names no part of the day.
+
+    >>> [hour_of_day(hour, text) for hour, text in [(12, "12:05 AM"), (9, "9:05 abends"), (9, "9:05")]]
+    [0, 21, None]
+    """
+    if not (period := _PERIOD.search(text)):
+        return None
+    early = period["am"] or period["early"] or (period["night"] and hour % 12 < 6)
+    return hour % 12 + 12 * (not early)
 
 
 def numbers(cells: list[str], column: str, times: bool = False, day_first: bool | None = None) -> np.ndarray:

@@ -41,6 +41,21 @@ LOGS = {
     "android taiwan": log("2024/3/14 下午{t:%I:%M} - {name}: {text}"),
     "android egypt": log("١٤\u200f/٣\u200f/٢٠٢٤، {t:%I:%M} م - {name}: {text}"),
     "android old": log("{t:%b %d, %Y, %I:%M %p} - {name}: {text}"),
+    "android words": log("14/03/2024, 3:{t:%M} in the afternoon - {name}: {text}"),
+    "android words germany": log("14.03.24, 3:{t:%M} nachmittags - {name}: {text}"),
+    "android quebec": log("{t:%Y-%m-%d, %H h %M} - {name}: {text}"),
+    "iphone old": log("{t:%d/%m/%Y, %H:%M:%S}: {name}: {text}"),
+    "mirc in colour": "Session Start: Thu Mar 14 09:00:00 2024\n" + log("\x0301[{t:%H:%M}] <{name}> {text}"),
+    "textual with joins": log(
+        "[{t:%FT%T}+0000] <{name}> {text}\n[{t:%FT%T}+0000] bo (b@c) joined the channel"
+    ),
+    "w3c 2024-03-14": log("{t:%T} <bo> bo has joined #shed\n{t:%T} <{name}> {text}"),
+    "pidgin with quits": "Conversation with #shed at Thu 14 Mar 2024 09:00:00 AM UTC on me@a.org (irc)\n"
+    + log(
+        "({t:%T}) #shed: The topic is: felt\n({t:%T}) {name}: {text}\n({t:%T}) bo left the room (quit: Bye)."
+    ),
+    "zoom with reactions": log("{t:%F %T} From {name} to Everyone:\n\t{text}\n\tBo Chen, Cy:👍\n"),
+    "webex wide": log("{t:%B %d, %Y     %I:%M  %p}     from {name} to Everyone:\n{text}"),
     "iphone": log("[{t:%d/%m/%Y, %H:%M:%S}] ~\u202f{name}: {text}"),
     "iphone us": log("[3/14/24, {t:%I:%M:%S %p}] \u202a{name}\u202c: {text}"),
     "whatsapp web": log("[{t:%H:%M, %d/%m/%Y}] {name}: {text}"),
@@ -104,6 +119,27 @@ def test_whatsapps_notices_and_attachments_are_left_out(table_of):
         table = table_of("".join(f"{head}{line}\n" for line in lines), "a.txt")
         assert said(table) == [("Ana", "The hole."), ("Ben", "Big."), ("Ben", "Note: very.")]
         assert table.turn.tolist() == [0, 1, 1]
+
+
+def test_parts_of_the_day(table_of):
+    times = ["1:00 nachts", "7:00 morgens", "12:00 mittags", "9:00 abends", "11:00 at night"]
+    table = table_of("".join(f"14.03.24, {time} - Ana: Hello.\n" for time in times), "a.txt")
+    assert sorted(table.start % 86400 // 3600) == [1, 7, 12, 21, 23]
+
+
+def test_a_document_sent_by_whatsapp_leaves_no_name(table_of):
+    lines = [
+        "DOC-20240314-WA0001. (file attached)",
+        "Roof plan.pdf (file attached)\nRoof plan.pdf",
+        "Read it.",
+    ]
+    table = table_of("".join(f"14/03/2024, 15:04 - Ana: {line}\n" for line in lines), "a.txt")
+    assert said(table) == [("Ana", "Read it.")]
+
+
+def test_irc_without_times_in_front(table_of):
+    table = table_of("<ana> Ready?    [10:01]\n* bo has joined #shed\n<ben> 10:30 suits me\n", "a.txt")
+    assert said(table) == [("ana", "Ready?"), ("ben", "10:30 suits me")]
 
 
 def test_an_order_that_the_whole_file_leaves_open_is_asked_for(table_of, tmp_path, capsys):

@@ -120,7 +120,8 @@ def test_code_in_plain_text_is_not_prose(table_of):
 def test_word_is_read_with_its_changes_accepted_and_a_text_box_once(table_of):
     box = f"<w:txbxContent><w:p>{run('Bring boots.')}</w:p></w:txbxContent>"
     file = with_paragraphs(
-        f"<w:moveFrom>{run('We ship.')}</w:moveFrom>{run('It is ')}<w:del><w:r><w:delText>not</w:delText></w:r>"
+        f"<w:moveFrom>{run('We ship.')}</w:moveFrom>{run('It is ')}<w:del>"
+        "<w:r><w:delText>not</w:delText></w:r>"
         f"</w:del><w:r><w:rPr><w:vanish/></w:rPr><w:t>x</w:t></w:r><w:ins>"
         f"{run('ready.')}</w:ins>",
         f"{run('Meet at ')}<w:r><mc:AlternateContent><mc:Choice>{box}</mc:Choice><mc:Fallback>{box}"
@@ -163,3 +164,41 @@ def test_words_main_part_may_have_any_name(table_of):
             content = old.read(name).replace(b'"word/document.xml', b'"/word/document2.xml')
             new.writestr(name.replace("document.xml", "document2.xml"), content)
     assert table_of(renamed.getvalue(), "a.docx").text.tolist() == ["We ship."]
+
+
+def test_a_table_of_actions_is_a_list_with_its_owners(table_of):
+    cells = [
+        ("No.", "Action", "Owner", "Due"),
+        ("1", "Order the felt.", "Ben", "8 March"),
+        ("2", "Ask", "Ana", "-"),
+    ]
+    document = docx.Document()
+    grid = document.add_table(0, 4)
+    for row in cells:
+        for cell, text in zip(grid.add_row().cells, row, strict=True):
+            cell.text = text
+    drawn = "".join(f"| {' | '.join(row)} |\n" for row in [cells[0], ["---"] * 4, *cells[1:]])
+    for table in table_of(saved(document), "a.docx"), table_of(drawn, "a.md"):
+        assert table.text.tolist() == ["Order the felt (Ben, 8 March).", "Ask (Ana)"]
+        assert "prose" not in table
+
+
+def test_alerts_footnotes_and_references_leave_no_marks(table_of):
+    text = "> [!NOTE]\n> It leaks.[^1]\n\n[^1]: Only when it rains.\n\nSee [the plan][a] &amp; 2\\*3.\n\n[a]: https://a.org"
+    assert table_of(text, "a.md").text.tolist() == ["It leaks.", "Only when it rains.", "See the plan & 2*3."]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '0:03\t"Silva, Ana"\t"Well, it leaks."\n0:07\t"Silva, Ana"\tBadly.\n0:09\tBen\tWhere?\n',
+        "Silva, Ana (00:03):\nWell, it leaks.\n\n(00:07):\nBadly.\n\nBen (00:09):\nWhere?\n",
+    ],
+    ids=["saved by a spreadsheet", "Rev"],
+)
+def test_marks_around_cells_and_times_are_no_speech(table_of, text):
+    assert rows(table_of(text, "a.txt"), "speaker", "start", "text") == [
+        ("Silva, Ana", 3, "Well, it leaks."),
+        ("Silva, Ana", 7, "Badly."),
+        ("Ben", 9, "Where?"),
+    ]

@@ -16,7 +16,7 @@ BLOCKS = [
     "import numpy as np\nsizes = np.zeros(4)",
     "if (count > 0) {\n  flush(buffer);\n}",
     "fit <- lm(y ~ x, data = trial)\nsummary(fit)",
-    'Traceback (most recent call last):\n  File "a.py", line 3, in run\n    go\nKeyError: no such key was found',
+    'Traceback (most recent call last):\n  File "a.py", line 3, in run\n    go\nKeyError: no key was found',
     "java.io.IOException: the disk is full\n\tat org.acme.Store.save(Store.java:88)",
     "2025-01-07 10:00:01 ERROR the job gave up after three tries and will not run again",
     "Jan  7 10:00:01 host sshd[41]: connection closed by the other side",

@@ -157,3 +157,56 @@ def test_a_table_with_a_recognizers_keys_keeps_its_rows_and_seconds(table_of):
     rows = [{"text": "We ship. Good.", "start": 3, "confidence": 0.9, "sentence": 1}]
     for file in (rows, {"utterances": rows}):
         assert table_of(file, "a.json")[["text", "start"]].to_numpy().tolist() == [["We ship. Good.", 3]]
+
+
+def spoken(**keys):
+    return [
+        {
+            keys.get("text", "text"): text(turn),
+            keys["start"]: turn[0][1] * keys.get("unit", 1),
+            keys["end"]: turn[-1][2] * keys.get("unit", 1),
+        }
+        | keys["more"](turn, "AB"[number])
+        for number, turn in enumerate(TURNS)
+    ]
+
+
+OTHER_EXPORTS = {
+    "assemblyai's utterances": spoken(
+        start="start",
+        end="end",
+        unit=1000,
+        more=lambda t, n: {"speaker": n, "confidence": 1, "words": assembly(t)},
+    ),
+    "elevenlabs' editor": {
+        "segments": spoken(start="start_time", end="end_time", more=lambda _, n: {"speaker": {"name": n}})
+    },
+    "elevenlabs' channels": {
+        "transcripts": [
+            {"words": [{"text": w, "start": s, "end": e, "type": "word"} for w, s, e, _ in turn]}
+            for turn in TURNS
+        ]
+    },
+    "fireflies": {
+        "data": spoken(text="sentence", start="time", end="endTime", more=lambda _, n: {"speaker_name": n})
+    },
+    "call analytics": {
+        "Transcript": spoken(
+            text="Content",
+            start="BeginOffsetMillis",
+            end="EndOffsetMillis",
+            unit=1000,
+            more=lambda _, n: {"ParticipantRole": n},
+        )
+    },
+}
+
+
+@pytest.mark.parametrize("name", OTHER_EXPORTS)
+def test_other_exports_keep_their_speakers_and_times(table_of, name):
+    table = table_of(OTHER_EXPORTS[name], "a.json")
+    assert table[["text", "start", "end"]].to_numpy().tolist() == [
+        ["We ship.", 0, 2],
+        ["When, today?", 61.5, 63],
+    ]
+    assert table.speaker.nunique() == 2 and all(table.speaker)

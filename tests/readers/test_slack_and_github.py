@@ -156,3 +156,44 @@ def test_issues_stay_apart_and_bots_and_outside_quotations_are_marked(table_of):
         ["Leak", "", "From the manual.", True, True],
         ["Leak, 2", "ben", "Again.", True, False],
     ]
+
+
+def posted(number, login, day, body, **more):
+    return {
+        "node_id": "x",
+        "user": {"login": login},
+        "body": body,
+        "created_at": f"2024-03-0{day}T10:00:00Z",
+    } | {
+        "html_url": f"https://github.com/garden/pump/issues/{number}",
+        **more,
+    }
+
+
+@pytest.mark.parametrize(
+    "pages",
+    [
+        [posted(1, "ana", 1, "It stops.", title="Pump"), [], [posted(1, "ben", 2, "Fixed.")]],
+        [  # the link in the text comes before the post's own address
+            posted(1, "ana", 1, "It stops.", title="Pump"),
+            [posted(1, "ben", 2, f"[Fixed]({URL}/issues/9).<!--{'x' * 9000}-->")],
+        ],
+        [
+            [posted(2, "cy", 3, "It drips.", title="Tap"), posted(1, "ana", 1, "It stops.", title="Pump")],
+            [posted(1, "ben", 2, "Fixed.")],
+        ],
+    ],
+)
+def test_the_rest_apis_pages_find_their_issue(tmp_path, pages):
+    for number, page in enumerate(pages):
+        (tmp_path / f"{number}.json").write_text(json.dumps(page))
+    table = read(tmp_path)
+    assert table.text[table.conversation == "Pump (#1)"].tolist() == ["It stops.", "Fixed."]
+    assert set(table.title) <= {"Pump", "Tap"}
+
+
+def test_fenced_code_is_never_prose_though_it_reads_like_it(table_of):
+    body = "Try this.\n```\nThe pump is now running.\n```\nIt works."
+    files = [(body, "a.md"), ([message(0, "U1", body)], "a.json"), (gh("ana", 1, body, title="A"), "a.json")]
+    for content, name in files:
+        assert table_of(content, name).prose.tolist() == [True, False, True]

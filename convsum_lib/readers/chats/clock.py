@@ -6,16 +6,13 @@ from datetime import UTC, datetime
 from itertools import pairwise
 from math import isnan, nan
 
-from convsum_lib.readers.mail.dates import read_date
-from convsum_lib.readers.values import ambiguous_date, clock_seconds
+from convsum_lib.readers.mail.dates import WEEKDAYS, full_year, read_date
+from convsum_lib.readers.values import ambiguous_date, clock_seconds, hour_of_day
 
 DAY = 86_400
 _FIGURES = re.compile(r"(?:\D+ )?(\d{1,4})([-/.]) ?(\d\d?)(?:\2 ?(\d{1,4}))?\.?")
-_TIME = re.compile(r"(\d+)[:.](\d+)(?:[:.](\d+))?(?:\.\d+)?(?:([-+])(\d\d):?(\d\d))?")
-_AFTERNOON = re.compile(r"p\.? ?m\b|nachm|下午|中午|晚上|午後|오후|م", re.I)
-_MORNING = re.compile(r"a\.? ?m\b|vorm|上午|早上|凌晨|午前|오전|ص", re.I)
+_TIME = re.compile(r"(\d+)(?:[:.]| h )(\d+)(?:[:.](\d+))?(?:\.\d+)?(?:([-+])(\d\d):?(\d\d))?")
 _YEAR = re.compile(r"\d{4}")
-_WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
 _NO_YEAR = 2000  # a leap year, to count the days in
 
 
@@ -51,10 +48,9 @@ def _time_of_day(time: str) -> float:
     if not found:
         return 0.0
     hour, minute, second, sign, zone_hours, zone_minutes = found.groups("0")
-    afternoon = bool(_AFTERNOON.search(time))
-    hours = int(hour) % 12 + 12 * afternoon if afternoon or _MORNING.search(time) else int(hour)
+    hours = hour_of_day(int(hour), time)
     zone = int(sign + "1") * (int(zone_hours) * 3600 + int(zone_minutes) * 60)
-    return clock_seconds(f"{hours}:{minute}:{second}") - zone
+    return clock_seconds(f"{hour if hours is None else hours}:{minute}:{second}") - zone
 
 
 def _has_year(date: str) -> bool:
@@ -72,11 +68,11 @@ def _midnight(date: str, day_first: bool, year: int) -> float:
     if len(found[1]) == 4:
         year, month, day = first, second, last
     else:
-        year = last if last > 99 else last + (2000 if last < 70 else 1900)
+        year = full_year(last)
         month, day = (second, first) if day_first else (first, second)
     with suppress(ValueError):
         moment, weekday = datetime(year, month, day, tzinfo=UTC), date[:3].lower()
-        on_that_day = not found[4] or weekday not in _WEEKDAYS or weekday == _WEEKDAYS[moment.weekday()]
+        on_that_day = not found[4] or weekday not in WEEKDAYS or weekday == WEEKDAYS[moment.weekday()]
         return moment.timestamp() if on_that_day and 1970 <= year < 3000 else nan
     return nan
 

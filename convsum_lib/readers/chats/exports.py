@@ -4,7 +4,7 @@ import re
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO, Any, NamedTuple
@@ -14,9 +14,8 @@ import pandas as pd
 from convsum_lib.errors import InputError
 from convsum_lib.readers.chats.github import NUMBERED, github_table
 from convsum_lib.readers.chats.slack import looks_like_slack, names_of, slack_table
-from convsum_lib.readers.fields import every, objects, string
+from convsum_lib.readers.fields import every, objects, parse_json, string
 from convsum_lib.readers.source import MAX_BYTES, as_text, naming
-from convsum_lib.readers.tables import parse_json
 
 MAX_EXPORT_BYTES = 5 * 10**9
 """The most that a zip file's chats may unpack to. Each of them may hold `MAX_BYTES`."""
@@ -27,6 +26,8 @@ _USERS, _CHANNELS = (
     ("channels.json", "groups.json", "mpims.json", "dms.json"),
 )
 _WHATSAPP = re.compile(r"_chat\.txt|.*WhatsApp.*\.txt", re.I)
+_OWN_ADDRESS = re.compile(rf'"(?:html_|issue_|pull_request_)?url": *"[^"]{{0,200}}?{NUMBERED.pattern}')
+_OPENING = 300_000  # a post's own address may follow its text
 _DAMAGE = (
     zipfile.BadZipFile,
     zlib.error,
@@ -69,18 +70,34 @@ class Bundle(NamedTuple):
         return self.table(values), problems
 
 
-def issue_of(file: Path) -> tuple[str, ...] | None:
-    """The repository and number of the issue that a file from GitHub's REST API opens with."""
-    if file.suffix.lower() != ".json":
-        return None
-    with file.open("rb") as stream:
-        opening = stream.read(8000).replace(b"\0", b"").decode("ascii", "ignore")  # PowerShell saves UTF-16
-    address = NUMBERED.search(opening)
-    return address.groups() if address and '"node_id"' in opening else None
+def issue_groups(files: list[Path]) -> list[list[Path]]:
+    """The files from GitHub's REST API that are read together: an issue's, or with lists a repository's."""
+    issues, empty = {}, []
+    for file in files:
+        with suppress(OSError), file.open("rb") as stream:  # a fault is reported when the file is read
+            # PowerShell saves UTF-16.
+            opening = stream.read(_OPENING).replace(b"\0", b"").decode("ascii", "ignore")
+            if '"node_id"' in opening and (found := _OWN_ADDRESS.findall(opening)):
+                issues[file] = found
+            elif "".join(opening.split()) == "[]":
+                empty.append(file)
+    listed = {found[0][0] for found in issues.values() if len(set(found)) > 1}
+    groups: dict[object, list[Path]] = {}
+    beside = {}
+    for file, ((repository, number), *_) in issues.items():
+        beside[file.parent] = groups.setdefault(
+            repository if repository in listed else (repository, number), []
+        )
+        beside[file.parent].append(file)
+    for file in empty:  # the answer where nobody has commented
+        beside.get(file.parent, []).append(file)
+    return list(groups.values())
 
 
 def issue_bundle(files: list[Path]) -> Bundle:
     """An issue or pull request with its comments and reviews, which the API gives apart."""
+    if sum(file.stat().st_size for file in files) > MAX_BYTES:
+        raise _too_large()
     contents = {str(file): _on_disk(file).read() for file in files}
     return Bundle(contents, partial(github_table, name=files[0].stem))
 

@@ -8,15 +8,18 @@ import pandas as pd
 from convsum_lib.readers.chats.channels import conversations, titled
 from convsum_lib.readers.chats.clock import sent_times
 from convsum_lib.readers.chats.posts import Post, check_count, post_table, typed_rows
-from convsum_lib.readers.layouts import Entry, Layout, scan
+from convsum_lib.readers.layouts import Entry, Layout, scan, typed
 from convsum_lib.readers.transcripts.speech import has_ended
 
 _DAY_IN_NAME = re.compile(r"(?<!\d)((?:19|20)\d\d)[-_.]?([01]\d)[-_.]?([0-3]\d)(?!\d)")
-_STEERING = re.compile("[\u200f\u202a-\u202e\u2066-\u2069\ufeff]|\x1b\\[[0-9;]{0,20}m")
+_STEERING = re.compile(
+    r"[\u200f\u202a-\u202e\u2066-\u2069\ufeff\x02\x0f\x11\x16\x1d-\x1f]"
+    r"|\x1b\[[0-9;]{0,20}m|\x03(?:\d\d?(?:,\d\d?)?)?"
+)
 
 
 def plain_spaces(text: str) -> str:
-    """Text without the marks that phones put around names and into dates, or a terminal's colours."""
+    """Text without the marks that phones put around names and into dates, and without colours."""
     return _STEERING.sub("", text).replace("\u202f", " ").replace("\xa0", " ")
 
 
@@ -36,11 +39,10 @@ def log_table(text: str, layout: Layout, name: str, day_first: bool | None) -> p
     day = _DAY_IN_NAME.search(name) if layout.kind == "channel" else None
     named = [("-".join(day.groups()), "")] if day else []
     times = sent_times(named + [(head.date, head.time) for head in heads], day_first)[len(named) :]
-    added = re.compile(layout.added or "(?!)")
     posts = []
     for head, body, sent in zip(heads, bodies, times, strict=True):
-        typed = added.sub("", "\n".join(body).strip()).replace("\u200e", "").strip()
-        if (head.name or not head.is_head) and (rows := typed_rows(typed)):
+        said = typed("\n".join(body).strip(), layout).replace("\u200e", "").strip()
+        if (head.name or not head.is_head) and (rows := typed_rows(said)):
             author = head.name.replace("\u200e", "").strip().removeprefix("~").strip()
             posts.append(Post(author, sent if head.date or head.time else nan, rows))
     return post_table(titled(name, conversations(posts) if layout.kind == "channel" else [posts]))

@@ -6,6 +6,7 @@ from datetime import UTC, datetime, timedelta, timezone
 from functools import lru_cache
 
 from convsum_lib.readers.mail.languages import MONTHS
+from convsum_lib.readers.values import hour_of_day
 
 ZONE_SPREAD = timedelta(hours=26)
 """How far apart two clocks on Earth can be."""
@@ -17,15 +18,18 @@ _YEAR_LAST = re.compile(r"(?<!\d)(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?!\d)")
 _MONTH = re.compile(r"(?<![^\W\d])(?:" + "|".join(f"({names})" for names in MONTHS) + ")")
 _SMALL_NUMBER = re.compile(r"(?<![\d+:])\d\d?(?!\d)")
 _OFFSET = re.compile(r"(?: |gmt|utc)([-+])([01]\d):?([0-5]\d)\b")
-_AFTERNOON = re.compile(r"(?<![a-z])p\.? ?m\b|下午|晚上|午後|오후")
-_MORNING = re.compile(r"\d ?a\.? ?m\b|上午|午前|오전")
-_WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
+WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
 _RECENT = timedelta(days=14)
 
 
 def has_date(text: str) -> bool:
     """Whether the text holds a year or a date in figures."""
     return bool(YEAR.search(text) or _YEAR_LAST.search(text))
+
+
+def full_year(year: int) -> int:
+    """The year that two figures, or four, stand for."""
+    return year + (0 if year > 99 else 2000 if year < 70 else 1900)
 
 
 def read_date(text: str, quoted_at: datetime | None = None) -> datetime | None:
@@ -51,24 +55,24 @@ def read_date(text: str, quoted_at: datetime | None = None) -> datetime | None:
 def _readings(text: str) -> tuple[list[datetime], bool]:
     """The moments that the text can mean, and whether it has a twelve-hour clock."""
     text, zone = text.lower(), None
-    afternoon, morning = _AFTERNOON.search(text), _MORNING.search(text)
+    twelve_hours = hour_of_day(0, text) is not None
     hour = minute = second = 0
     if clock := CLOCK.search(text):
         hour, minute, second = (int(part or 0) for part in clock.groups())
-        if afternoon or morning:
-            hour = hour % 12 + (12 if afternoon else 0)
+        if twelve_hours:
+            hour = hour_of_day(hour, text) or 0
         if offset := _OFFSET.search(text, clock.end()):
             zone = timezone(int(offset[1] + "1") * timedelta(hours=int(offset[2]), minutes=int(offset[3])))
         text = f"{text[: clock.start()]} {text[clock.end() :]}"
 
     readings = []
     for year, month, day in _calendar_days(text):
-        year += 0 if year > 99 else 2000 if year < 70 else 1900
+        year = full_year(year)
         with suppress(ValueError):
             if 1970 <= year < 2200:
                 readings.append(datetime(year, month, day, hour, minute, second, tzinfo=zone))
-    on_that_weekday = [reading for reading in readings if _WEEKDAYS[reading.weekday()] in text]
-    return on_that_weekday or readings, bool(afternoon or morning)
+    on_that_weekday = [reading for reading in readings if WEEKDAYS[reading.weekday()] in text]
+    return on_that_weekday or readings, twelve_hours
 
 
 def _calendar_days(text: str) -> list[tuple[int, int, int]]:

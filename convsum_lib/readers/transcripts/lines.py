@@ -14,7 +14,7 @@ from convsum_lib.readers.values import CLOCK, clock_seconds
 
 _DATE = r"\d{1,4}[-./]\d{1,2}[-./]\d{1,4},?[ T]"
 _STAMP = rf"[\[(]?(?:{_DATE})?(?P<start>{CLOCK})(?: ?[-–] ?(?P<end>{CLOCK}))?[\])]?"
-_TIME_FIRST = re.compile(rf"@?{_STAMP}(?:$|:?\s+(?:[-–|]\s+)?|(?<=[\])]))")
+_TIME_FIRST = re.compile(rf"@?{_STAMP}(?::?$|:?\s+(?:[-–|]\s+)?|(?<=[\])]))")
 _TIME_AFTER_NAME = re.compile(
     rf"(?P<name>[^:]{{0,79}}[^\s:|,–—•·@-])[:,]?(?P<gap>\s+(?:[-–—|•·@]\s+)?|(?=[\[(])){_STAMP}"
     r"(?:\*\*)?(?:$|:(?!\d)(?:\*\*)?\s*|(?<=[\])])\s+|(?<=:\d\d:\d\d)\s+|\t\s*)"
@@ -26,11 +26,11 @@ _EXPORTERS_NOTES = re.compile(
     .{1,80}\ (?:started|stopped)\ transcription | AI-generated\ content\ may\ be\ incorrect\.?  # Teams
     | .{1,80}\ (?:Transkription\ (?:gestartet|beendet)|a\ (?:commencé|démarré|arrêté)\ la\ transcription)
     | (?:\d+\ Std\.\ )?\d+\ Min\.\ \d+\ Sek\. | Transcript\.\ Use\ arrow\ keys.* | _{4,}
-    | .{1,80}\ (?:joined|left)\ the\ meeting
+    | .{1,80}\ (?:joined|left)\ the\ meeting | (?<=\ )(?:like|heart|laugh|surprised|sad)\ \d+
     | (?:\#+\ )?(?:Meeting|Transcription)\ ended\ after\ [\d:]+.{0,3}  # Meet
     | This\ editable\ transcript\ was\ computer\ generated.* | You\ should\ review\ Gemini's\ notes.*
     | (?:Invited|Attachments|Meeting\ records)\ [A-Z].*\w(?=\n\n(?:Attachments|Meeting\ records|\#+\ Summary))
-    | \w{3}\ \d\d?,\ \d{4}(?=\n\n\#)
+    | \w{3}\ \d\d?,\ \d{4}(?=\n\n\#|\n{1,2}.{1,200}\ -\ Transcript$)
     | Please\ provide\ feedback\ about\ using\ Gemini.*
     | (?:\#+\ )?(?:SUMMARY\ KEYWORDS|SPEAKERS)\n{1,2}.*,.*  # Otter
     | Transcribed\ by\ https://(?:otter|fireflies)\.ai/? | Speaker(?:\t\w+){1,3}

@@ -15,6 +15,7 @@ _ROLL = re.compile(
     r"|speakers|teilnehme\w+|anwesend|présents|asistentes)\W*)+",
     re.I,
 )
+_ATTENDEES = re.compile(r"(?:attend\w+|present|participants)\W([^#]{0,400}[\w:]*)", re.I)
 _TRANSCRIPT = re.compile(r"(?:.*\W)?(?:transcri|transkript)\w*", re.I)
 
 
@@ -119,16 +120,13 @@ def _speakers(lines: list[Line], roll: str = "") -> set[str]:
         return set(above)
     # A list's items have labels such as "Budget:" too, so there names must come again, or be attendees.
     listed = Counter(line.name for line in lines if line.bullet and looks_like_name(line.name))
-    known = {
-        name for name in list(listed)[:1000] if listed[name] > 1 or name in inline or _attends(name, roll)
-    }
+    attendees = " ".join(_ATTENDEES.findall(roll))
+    known = {name for name in listed if listed[name] > 1 or name in inline or _attends(name, attendees)}
     return inline | (set(listed) if 2 * sum(listed[name] for name in known) > listed.total() else set())
 
 
-def _attends(name: str, opening: str) -> bool:
-    return bool(
-        re.search(rf"(?i:attend\w+|present|participants)\W[^#]{{0,400}}\b{re.escape(name)}\b(?!:)", opening)
-    )
+def _attends(name: str, attendees: str) -> bool:
+    return name in attendees and bool(re.search(rf"\b{re.escape(name)}\b(?!:)", attendees))
 
 
 def _without_header(lines: list[Line], names: set[str]) -> tuple[str, list[Line]]:

@@ -35,7 +35,7 @@ class Recognizer(NamedTuple):
 
 
 def _by_channel(_file: Any, channels: list[Item]) -> list[Item]:
-    """Deepgram's words. Where each party has a channel, they are its speakers."""
+    """The words of all the channels, in order. Where each party has one, they are the speakers."""
     if len(channels) == 1:
         return channels
     words = [
@@ -138,12 +138,30 @@ RECOGNIZERS = (
     ),
     Recognizer(
         "Fireflies",
-        "0.sentence | data.transcript.sentences",
-        "data.transcript.sentences.* | *",
+        "0.sentence | data.0.sentence | data.transcript.sentences | sentences.0.speaker_name",
+        "data.transcript.sentences.* | data.* | sentences.* | *",
         text="sentence | text",
         speaker="speaker_name | speaker_id",
-        start="startTime | start_time",
+        start="startTime | start_time | time",
         end="endTime | end_time",
+    ),
+    Recognizer(
+        "Amazon Transcribe's call analytics",
+        "Transcript.0.Content",
+        "Transcript.*",
+        text="Content",
+        speaker="ParticipantRole | ParticipantId",
+        start="BeginOffsetMillis",
+        end="EndOffsetMillis",
+        per_second=1000,
+    ),
+    Recognizer(
+        "ElevenLabs' editor",
+        "segments.0.start_time",
+        "segments.*",
+        speaker="speaker.name | speaker.id | speaker",
+        start="start_time",
+        end="end_time",
     ),
     Recognizer("Whisper, WhisperX", "segments", "segments.*"),
     Recognizer(
@@ -156,6 +174,8 @@ RECOGNIZERS = (
     ),
     Recognizer("Transformers", "chunks", "chunks.*", start="timestamp.0", end="timestamp.1"),
     Recognizer("ElevenLabs", "text & words.0.speaker_id | words.0.type", "words.*", speaker="speaker_id"),
+    Recognizer("ElevenLabs", "transcripts.*.words.0.type", "transcripts.*", word="text", prepare=_by_channel),
+    Recognizer("AssemblyAI's utterances", "0.confidence & 0.speaker & 0.words.0.text", "*", per_second=1000),
     Recognizer(
         "AssemblyAI",
         "text | audio_duration & utterances.0 | sentences.0 | paragraphs.0 | words.0.text | audio_url",
@@ -173,7 +193,8 @@ _CLOSES = re.compile(r"[.,?!;:…。、，？！)%]+\s*")
 def recognized_pieces(file: Any) -> list[Piece] | None:
     """Each segment, or each of its words where they are timed. None if the JSON is no recognizer's."""
     program = next((row for row in RECOGNIZERS if _is_signed(file, row)), None)
-    if program is None or first(file, "0.text") is not None:  # a table, whose rows are to be kept
+    is_table = every(file, "0.text") and not every(file, "0.words.0.text")  # whose rows are to be kept
+    if program is None or is_table:
         alone = (
             isinstance(file, dict) and isinstance(file.get("text"), str) and file.keys() <= _WITH_TEXT_ALONE
         )
