@@ -1,6 +1,7 @@
 """Choosing scored sentences within a budget: one order for each conversation, cut where the budget ends."""
 
 import numbers
+from collections.abc import Iterable
 from datetime import date
 from typing import Any
 
@@ -11,8 +12,8 @@ from convsum_lib.conversations import complete
 from convsum_lib.errors import InputError
 from convsum_lib.features.context_rows import gather
 from convsum_lib.summarizer.links import Lines, find_links
-from convsum_lib.summarizer.ordering import Order, orders
-from convsum_lib.text import Tokens, tokenize, word_counts
+from convsum_lib.summarizer.ordering import Orders
+from convsum_lib.text import Tokens, tokenize
 
 
 def check_budget(ratio: float | None, words: int | None, sentences: int | None) -> None:
@@ -111,31 +112,27 @@ def choose_and_link(
     """
     lines, score = Lines(table, tokens), table["score"].fillna(0).to_numpy(float)
     links, new = find_links(lines), np.ones(len(table), dtype=bool) if new is None else new
-    conversation, selected = lines.conversation.ids, np.zeros(len(score), dtype=bool)
-    cost = word_counts(lines.table["text"]) if ratio or words else np.ones(len(score), dtype=int)
-    limits = np.bincount(conversation, cost * new) * ratio if ratio else None
-    prices = cost.tolist()
-    for number, order in orders(lines, links, score, new, power):
-        if ratio or words or sentences:
-            limit = (words or sentences or 0) if limits is None else limits[number] + 1e-9
-            selected[_within(order, prices, limit, hard=bool(words))] = True
+    orders, selected = Orders(lines, links, score, new, power), np.zeros(len(score), dtype=bool)
+    prices = orders.words.tolist() if ratio or words else [1] * len(score)
+    for number in range(lines.conversation.ids[-1] + 1):
+        limit = ratio * orders.totals[number] + 1e-9 if ratio else words or sentences
+        if limit is None:
+            rows = [row for group in orders.default(number) for row in group]
         else:
-            selected[order.default()] = True
+            rows = _within(orders.groups(number), prices, limit)
+        if words and rows and prices[rows[0]] > words:
+            rows = [orders.stand_in(rows[0], words)]
+        selected[rows] = True
     return selected, links.needs
 
 
-def _within(order: Order, prices: list[int], limit: float, hard: bool) -> list[int]:
+def _within(groups: Iterable[list[int]], prices: list[int], limit: float) -> list[int]:
     """The groups that fit. Only the first is ever split, since a summary is never empty."""
     taken: list[int] = []
-    for group in order:
+    for group in groups:
         price = sum(map(prices.__getitem__, group))
         if price > limit:
-            if taken:
-                break
-            spent = np.cumsum([prices[row] for row in group])
-            if spent[0] <= limit or not hard:
-                return group[: max(1, int((spent <= limit).sum()))]
-            return [order.stand_in(prices, limit, group[0])]
+            return taken or group[: max(1, (np.cumsum([prices[row] for row in group]) <= limit).sum())]
         taken += group
         limit -= price
     return taken
