@@ -15,6 +15,7 @@ from convsum_lib.files import bundled
 
 _ROLES = {"d": "decision", "a": "action", "r": "request", "q": "question", "p": "point"}
 _OWNERS = {"": "", "me": "speaker", "we": "group"}
+_STAND_INS = {"calls": "calls", "committees": "meetings", "w3c": "issues", "enron": "workplace"}
 _PICK = re.compile(r"(?P<role>[darqp])(?P<essential>!?)(?:<(?P<needs>\d+))?(?:@(?P<owner>\S+))?")
 
 
@@ -35,18 +36,16 @@ def model_labelled(name: str, reading: int = 1, collection: str = "published") -
     the tenth that was labelled again. A pick is found by its hash, so it survives a change in the readers
     unless its own words change.
 
-    The sample's stand-ins have their own picks as ``picked``, and no roles.
+    In the sample, written conversations stand in for the corpora that the papers did not use.
     """
     if collection == "sample":
-        table = corpora.load("w3c" if name == "enron" else name, collection)
-        picks = pd.DataFrame({"role": np.where(table["label"] == 1, "point", None)})
-        return _with_picks(table, picks.reindex(columns=["role", "essential", "needs", "owner"]))
+        return _stand_in(name)
     path = bundled("data") / "labels" / f"{name}.csv"
     if not path.is_file():
         raise InputError(f"no model has labelled a corpus {name!r}")
     labels = pd.read_csv(path, dtype={"conversation": str, "hash": str}).query(f"reading == {reading}")
     table = corpora.load(name)
-    table = table[table["conversation"].isin(labels["conversation"])].reset_index(drop=True)
+    table = table[table["conversation"].isin(labels["conversation"].unique())].reset_index(drop=True)
     hashes = _hashes(table["text"])
     sentences = table[["conversation"]].assign(
         hash=hashes, now=table.groupby("conversation").cumcount(), row=table.index
@@ -82,6 +81,17 @@ def owner_label(owner: str) -> str:
 @cached
 def _hashes(texts: pd.Series) -> list[str]:
     return [sentence_hash(text) for text in texts.tolist()]
+
+
+def _stand_in(name: str) -> pd.DataFrame:
+    if name not in _STAND_INS:
+        table = corpora.load(name, "sample")
+        picks = pd.DataFrame({"role": np.where(table["label"] == 1, "point", None)})
+        return _with_picks(table, picks.reindex(columns=["role", "essential", "needs", "owner"]))
+    table = written()
+    table = table[table["conversation"].str.startswith(_STAND_INS[name])].reset_index(drop=True)
+    outcomes = (table["role"] + table.index.astype(str)).where(table["role"].isin(["decision", "action"]), "")
+    return table.assign(label=table["picked"], outcomes=outcomes)
 
 
 def _with_picks(table: pd.DataFrame, picks: pd.DataFrame) -> pd.DataFrame:

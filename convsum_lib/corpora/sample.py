@@ -85,13 +85,15 @@ def _meeting(lines: pd.DataFrame, random: np.random.Generator) -> pd.DataFrame:
     seconds = 0.3 * words * random.lognormal(0, 0.2, size)
     pauses = random.exponential(0.4, size) + (lines["part"].diff() > 0) * random.uniform(0.5, 3, size)
     end = np.cumsum(pauses + seconds)
-    picked = lines["line"].str.startswith("*")
+    mark = lines["line"].str[0]
+    picked, outcome = mark != ".", mark.map({"d": "decision", "a": "action"}) + mark.index.astype(str)
     table = table.assign(
         modality="meeting",
         start=(end - seconds).round(2),
         end=end.round(2),
         label=picked,
         votes=picked.astype(float),
+        outcomes=outcome.fillna(""),
         topic=lines["part"],
         topic_kind="talk",
         corpus_topic=lines["part"],

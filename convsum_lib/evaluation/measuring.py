@@ -119,7 +119,9 @@ def measure(
         score = scored["score"]
         chance = score if (score[np.isfinite(score)] >= 0).all() else expit(score)
         blind = scored.drop(columns=[*answers(scored), "outcome_score"], errors="ignore")
-        return select(blind.assign(score=np.maximum(chance, 0)), ratio, words, sentences, power=power)["selected"]
+        return select(blind.assign(score=np.maximum(chance, 0)), ratio, words, sentences, power=power)[
+            "selected"
+        ]
 
     rows = []
     for (system, seed), found in predictions.groupby(["system", "seed"], sort=False):

@@ -29,25 +29,30 @@ _COLUMNS = """conversation group corpus text speaker turn modality start end tit
 label votes outcomes by_model picked role essential needs""".split()  # noqa: SIM905
 
 
-def training_table(names: Sequence[str] = CORPORA, collection: str = "published", most: int | None = None) -> pd.DataFrame:
+def training_table(names: Sequence[str] = CORPORA, collection: str = "published") -> pd.DataFrame:
     """Corpora as one table, with all their labels. Conversations are called ``corpus/name``.
 
     ``label`` is people's where there is one. Elsewhere it is ``picked``, and ``by_model`` says so.
-    ``most`` limits each corpus to that many conversations, evenly spaced.
     """
     tables = []
     for name in names:
-        table = written() if name == "written" else corpora.load(name, collection)
-        if name != "written" and (collection == "published" or name in BY_MODEL):
-            labelled = model_labelled(name, collection=collection)
-            table = pd.concat([labelled, table[~table["conversation"].isin(labelled["conversation"])]])
-        table = table.assign(label=table["picked"].fillna(-1), votes=np.nan) if name in BY_MODEL else table
+        table = written() if name == "written" else model_labelled(name, collection=collection)
+        if name in ("ami", "icsi"):  # a model labelled only some of their meetings
+            rest = corpora.load(name, collection)
+            table = pd.concat([table, rest[~rest["conversation"].isin(table["conversation"].unique())]])
+            table = table.sort_values("conversation", kind="stable")
+        table = table.assign(label=table["picked"], votes=np.nan) if name in BY_MODEL else table
         table = table[table["label"] >= 0].assign(topic=table.get("corpus_topic", table.get("topic")))
-        every = table["conversation"].unique()
-        table = table[table["conversation"].isin(every[:: -(-len(every) // (most or len(every)))])]
         named = {column: f"{name}/" + table[column] for column in ("conversation", "group")}
         tables.append(table.assign(corpus=name, by_model=name in BY_MODEL, **named))
     return complete(pd.concat([table.filter(_COLUMNS) for table in tables], ignore_index=True))
+
+
+def at_most(table: pd.DataFrame, conversations: int) -> pd.DataFrame:
+    """No more than this many conversations of each corpus, evenly spaced."""
+    names = table.groupby("corpus")["conversation"].unique()
+    kept = [name for every in names for name in every[:: -(-len(every) // conversations)]]
+    return table[table["conversation"].isin(kept)]
 
 
 @dataclass
