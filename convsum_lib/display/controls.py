@@ -16,6 +16,9 @@ from convsum_lib.errors import InputError
 from convsum_lib.study.folder import LOCK_HELD
 from convsum_lib.study.notebooks import WIDGET
 
+stamp = ""
+"""What the lesson stamps its figures with."""
+
 # JupyterLab takes no other form of a widget that it cannot find, but says "model not found". So there the
 # still is an output of its own, and these rules show one of the two.
 _ONE_OF_THE_TWO = """<style>
@@ -35,7 +38,7 @@ def live(draw: Callable[..., str | None], size: tuple[float, float] = (8, 3.5), 
     def drawn() -> tuple[bytes, str]:
         figure = Figure(figsize=size)
         line = draw(figure, **{name: control.value for name, control in controls.items()})
-        return pictures.png(figure), line or ""
+        return pictures.png(figure, stamp), line or ""
 
     def put(picture: bytes, line: str) -> None:
         image.layout.max_width = f"min(100%, {pictures.screen_width(picture)}px)"

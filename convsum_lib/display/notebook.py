@@ -13,7 +13,7 @@ from threadpoolctl import threadpool_limits
 
 from convsum_lib import corpora, parallel
 from convsum_lib.corpora.archives import PAPERS
-from convsum_lib.display import pictures
+from convsum_lib.display import controls, pictures
 from convsum_lib.display.controls import live
 from convsum_lib.display.progress import progress_bar
 from convsum_lib.display.style import use_style
@@ -101,6 +101,7 @@ class Lesson:
         for parameter in unused:
             say(f"> No cell of the saved notebook uses the parameter `{parameter}`.")
         sample = self.collection == "sample"
+        controls.stamp = "sample run" if sample else ""
         self._banner = display(Markdown(f"> {SAMPLE_NOTICE}"), display_id=True) if sample else None
 
     def preset(self, value: T | None, full: T, quick: T) -> T:
@@ -137,6 +138,7 @@ class Lesson:
                 listed = ", ".join(f"`{name} = {value!r}`" for name, value in changed.items())
                 say(f"> These tables were made with {listed}. The papers used their own data and settings.")
             return self._run.tables()
+        controls.stamp = ""
         if self._banner:
             self._banner.update(
                 Markdown("> The examples here use the bundled sample. The results are the published ones.")
@@ -161,8 +163,7 @@ class Lesson:
         The caption is plain text, and is also the alt text. A figure of a sample run is stamped so.
         """
         figure = figure.figure
-        sample = self.collection == "sample" and not self.shows_published
-        picture = pictures.png(figure, "sample run" if sample else "")
+        picture = pictures.png(figure, controls.stamp)
         plt.close(figure)
         with self._writing():
             self._run.files.write(f"figures/{self.name}-{name}.png", picture)
