@@ -45,8 +45,8 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     for word in argv:
         wants_value = words and re.fullmatch(r"--(?!no-|allow-root|debug|expose-|.*-mode)[^=]+", words[-1])
         words.append(f"{words.pop()}={word}" if wants_value and not word.startswith("-") else word)
-    arguments, arguments.options = parser().parse_known_args(words)
-    return arguments
+    arguments, options = parser().parse_known_args(words)
+    return argparse.Namespace(**vars(arguments), options=options)
 
 
 def parser() -> argparse.ArgumentParser:

@@ -14,7 +14,7 @@ from convsum_lib.files import private_folder, write_text
 from convsum_lib.study import notebooks, run_study, sources
 from convsum_lib.study.folder import RunFolder, read_tables
 from convsum_lib.study.origins import Origins
-from convsum_lib.study.plan import plan
+from convsum_lib.study.plan import Step, plan
 from tools.manual import ROOT, fill_pages, parameter_table
 from tools.outputs import LOCAL_PATH, corpus_quotations, for_publishing, readable_text
 from tools.stamps import published_rows, stamp, why_stale
@@ -40,7 +40,8 @@ def up_to_date_run(folder: Path, results: Path) -> RunFolder:
     """A full run on the published corpora, of which what still holds is taken from the repository."""
     steps, _ = plan([str(path) for path in notebooks.packaged()], {})
     run = RunFolder(folder)
-    origins, stale = Origins(run, "published"), []
+    origins = Origins(run, "published")
+    stale: list[Step] = []
     for step in steps:
         reason = why_stale(step.notebook, origins.library, results)
         if not reason and step.notebook.metadata.convsum.packages != sources.digest(sources.versions()):

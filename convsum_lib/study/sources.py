@@ -158,7 +158,7 @@ def environment() -> str:
 
 def own_files(changed: Mapping[str, Any]) -> dict[str, str]:
     """For each parameter that names a user's file, folder or ``module:Class``, a digest of what it names."""
-    digests = {}
+    digests: dict[str, str] = {}
     for name, value in changed.items():
         for text in map(str, value if isinstance(value, list | tuple) else [value]):
             module = text.partition(":")[0].removesuffix(".py").replace(".", "/") + ".py"

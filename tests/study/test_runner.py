@@ -11,8 +11,9 @@ import psutil
 import pytest
 
 from convsum_lib.cli import main
+from convsum_lib.corpora.archives import ARCHIVES, PAPERS
 from convsum_lib.errors import InputError
-from convsum_lib.study import folder, notebooks, run_study, sources
+from convsum_lib.study import folder, notebooks, run_study, runner, sources
 from convsum_lib.study.folder import RunFolder
 from convsum_lib.study.origins import Origins
 from convsum_lib.study.plan import plan
@@ -55,7 +56,8 @@ def reused(path):
     return [name[:2] for name, entry in RunFolder(path).sound().items() if entry["reused"]]
 
 
-def test_a_run_writes_its_folder_and_gives_added_parameters_their_types(toy, capsys):
+def test_a_run_writes_its_folder_and_gives_added_parameters_their_types(toy, capsys, monkeypatch):
+    monkeypatch.setenv("LOKY_MAX_CPU_COUNT", "2")
     added = "share = 0.5  # 1 = all\nrepeats: int = None\nname = 'x'"
     typed = "assert (share, lesson.preset(repeats, full=5, quick=1), name) == (0.25, 3, '7')"
     values = ["-p", "seed", "3", "-p", "share", ".25", "-p", "preset", "quick", "-p", "repeats", "3"]
@@ -212,6 +214,21 @@ def test_a_result_is_never_reused_for_a_students_code_or_a_users_file(toy):
     assert sources.own_files({"target": "mine.csv"}) != before
     toy("01_a", "pd.read_csv('mine.csv')", parameters="target = 'bc3'", folder=Path())
     assert key() is None
+
+
+def test_a_missing_corpus_of_one_lesson_does_not_hold_up_the_course(toy, monkeypatch, capsys):
+    monkeypatch.setenv("CONVSUM_ARCHIVES", ".")
+    for name in PAPERS:
+        ARCHIVES[name].path.touch()
+    monkeypatch.setattr(runner._Run, "complete", lambda run: print(*(step.name for step in run.steps)))
+    toy("01_a")
+    toy("12_b", set_up="Lesson('12_b', globals(), needs=['calls'])")
+    assert run_study().name == "published"
+    said = capsys.readouterr()
+    assert said.out == "01_a\n" and "12_b is left out: no ethereum-calls.zip" in said.err
+    assert run_study(["12"]).name == "sample"
+    with pytest.raises(InputError, match="ethereum-calls.zip"):
+        run_study(["12"], {"corpora": "published"})
 
 
 @pytest.mark.parametrize("place", [".", "notebooks"])
