@@ -94,7 +94,7 @@ def measure(
         At most one budget, as in ``summarize``. Every system's summary is chosen by the summarizer's rule,
         which weighs a score against its sentence's length. Scores that can be negative count as log odds.
     power
-        Rank by score over this power of length instead, as in ``select``; 0 is the plain rule, by score alone.
+        Rank by score over this power of length instead, as in ``select``; 0 ranks by score alone.
     selection
         Another rule for all systems: from a table with ``score`` to a mask.
     abstracts
