@@ -58,10 +58,7 @@ def parser() -> argparse.ArgumentParser:
     summarize.add_argument(
         "files", nargs="+", type=Path, metavar="FILE", help="a file, a folder, or - for a pipe"
     )
-    budget = summarize.add_mutually_exclusive_group()
-    budget.add_argument("--ratio", type=float, metavar="R", help="keep this share of the words, up to 1")
-    budget.add_argument("--words", type=int, metavar="N", help="keep at most N words a conversation")
-    budget.add_argument("--sentences", type=int, metavar="N", help="keep at most N sentences a conversation")
+    _add_budget(summarize)
     summarize.add_argument("--model", type=Path, metavar="FILE", help="a model from `convsum adapt`")
     summarize.add_argument("--format", choices=["text", "markdown", "html", "json", "csv"], default="text")
     summarize.add_argument("--since", metavar="DATE", help="only threads with mail on or after YYYY-MM-DD")
@@ -78,6 +75,26 @@ def parser() -> argparse.ArgumentParser:
     adapt.add_argument("labels", type=Path, metavar="LABELS.csv")
     adapt.add_argument("--out", type=Path, required=True, metavar="MODEL", help="the model file to write")
     adapt.add_argument("--replace", action="store_true", help="replace the model there, even if it is better")
+
+    evaluate = commands.add_parser("evaluate", help="cross-validate scorers on a corpus, and compare them")
+    evaluate.add_argument("corpus", metavar="CORPUS", help="such as bc3, or a table with labels or abstracts")
+    evaluate.add_argument(
+        "scorers",
+        nargs="*",
+        metavar="SCORER",
+        help="module:name, a model file, or one of convsum, shipped, indomain, sumy and last",
+    )
+    evaluate.add_argument("--corpora", choices=["published", "sample"], help="default: published")
+    evaluate.add_argument("--abstracts", type=Path, metavar="FILE", help="a table of conversation and text")
+    _add_budget(evaluate)
+    for flag, default in (("--folds", 5), ("--repeats", 1), ("--seed", 0)):
+        evaluate.add_argument(flag, type=int, default=default, metavar="N", help=f"default: {default}")
+    evaluate.add_argument("--metrics", nargs="+", metavar="NAME", help="default: all that the corpus allows")
+    evaluate.add_argument("--against", default="length", metavar="NAME", help="the system to compare with")
+    evaluate.add_argument(
+        "--features", default="conversational", help="for estimators: conversational, lexical or module:name"
+    )
+    evaluate.add_argument("--format", choices=["text", "csv", "latex", "rows"], default="text")
 
     study = commands.add_parser("study", help="run the notebooks and write a report")
     study.add_argument("notebooks", nargs="*", metavar="NOTEBOOK", help="such as 03; all of them by default")
@@ -120,6 +137,13 @@ def parser() -> argparse.ArgumentParser:
 
     for command in (summarize, adapt):
         command.add_argument("--modality", choices=["email", "meeting"], help="override the file's kind")
-    for command in (summarize, study, sweep):
+    for command in (summarize, evaluate, study, sweep):
         command.add_argument("--scheduler", default="", metavar="ADDRESS", help="run on this Dask cluster")
     return top
+
+
+def _add_budget(command: argparse.ArgumentParser) -> None:
+    budget = command.add_mutually_exclusive_group()
+    budget.add_argument("--ratio", type=float, metavar="R", help="keep this share of the words, up to 1")
+    budget.add_argument("--words", type=int, metavar="N", help="keep at most N words a conversation")
+    budget.add_argument("--sentences", type=int, metavar="N", help="keep at most N sentences a conversation")

@@ -1,4 +1,4 @@
-"""A researcher's own estimator, named as ``module:Class``."""
+"""A researcher's own code, named as ``module:name``."""
 
 import importlib
 import sys
@@ -18,18 +18,25 @@ def load_estimator(name: str) -> Any:
     >>> load_estimator("sklearn.naive_bayes:BernoulliNB")
     BernoulliNB()
     """
+    estimator = load_named(name, "estimator", call=True)
+    if not hasattr(estimator, "fit") or not any(hasattr(estimator, method) for method in _SCORERS):
+        raise InputError(f"estimator {name!r} must have a fit method, and one of {', '.join(_SCORERS)}")
+    return estimator
+
+
+def load_named(name: str, kind: str, call: bool = False) -> Any:
+    """What ``module:name`` stands for, or with ``call`` its result. ``kind`` says in an error what it is."""
     module, _, attribute = name.strip().rpartition(":")
     if not module or not attribute:
-        raise InputError(f"estimator {name!r} must be written module:Class, such as my_method:MyMethod")
+        form = "module:Class, such as my_method:MyMethod" if call else "module:name, such as mine:my_function"
+        raise InputError(f"{kind} {name!r} must be written {form}")
     module = module.removesuffix(".py").replace("\\", "/").removeprefix("./").replace("/", ".")
     if str(Path.cwd()) not in sys.path:
         sys.path.append(str(Path.cwd()))
     importlib.invalidate_caches()
     try:
-        estimator = getattr(importlib.import_module(module), attribute)()
+        found = getattr(importlib.import_module(module), attribute)
+        return found() if call else found
     except Exception as error:  # importing runs her code, which may fail in any way
         cause = " ".join(f"{type(error).__name__}: {error}".split())
-        raise InputError(f"estimator {name!r} cannot be loaded from {Path.cwd()} ({cause})") from None
-    if not hasattr(estimator, "fit") or not any(hasattr(estimator, method) for method in _SCORERS):
-        raise InputError(f"estimator {name!r} must have a fit method, and one of {', '.join(_SCORERS)}")
-    return estimator
+        raise InputError(f"{kind} {name!r} cannot be loaded from {Path.cwd()} ({cause})") from None

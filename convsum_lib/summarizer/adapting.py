@@ -83,6 +83,13 @@ def adapt(
     return report
 
 
+def adapted_to(model: Path, table: pd.DataFrame) -> list[object]:
+    """The table's conversations that a model file says it has learned from."""
+    records = load_model(model, "summarizer").settings.get("adapted_to", {}).values()
+    seen = {checksum for record in records for checksum in record["conversations"]}
+    return [name for name, checksum in _checksums(table).items() if checksum in seen]
+
+
 def _earlier_model(out: Path) -> tuple[Summarizer | None, dict[str, _Record]]:
     """The summarizer that ``out`` holds, if any. Anything else there is refused."""
     try:

@@ -32,7 +32,8 @@ def follow(words):
         subprocess.run([sys.executable, "-m", *words], check=True)
     elif words[0] == "convsum":
         arguments = cli.parse(words[1:])
-        if arguments.command in ("summarize", "adapt") or getattr(arguments, "corpora", "") == "sample":
+        quick = arguments.command in ("summarize", "adapt", "evaluate")
+        if quick or getattr(arguments, "corpora", "") == "sample":
             assert getattr(arguments, "scheduler", "") or cli.main(words[1:]) == 0
         elif arguments.command in ("study", "sweep"):
             assert plan(arguments.notebooks, dict(arguments.parameters))
