@@ -8,14 +8,14 @@ import pandas as pd
 
 from benchmarks.measure import Comparison, measure
 from convsum_lib import corpora, summarize
+from convsum_lib.evaluation import peers
 from convsum_lib.evaluation.folds import folds
 from convsum_lib.evaluation.summaries import f1
-from convsum_lib.experiments import peers
-from convsum_lib.experiments.summarizer_rivals import filtered
-from convsum_lib.summarizer.model import Summarizer
-from convsum_lib.summarizer.selection import choose
+from convsum_lib.summarizer import select
+from convsum_lib.summarizer.scorer import Summarizer
+from convsum_lib.summarizer.system import training_table
 from convsum_lib.summarizer.training import train
-from convsum_lib.text import tokenize, word_counts
+from convsum_lib.text import word_counts
 
 THREADS = 2_000
 _RATIO = 0.2
@@ -33,8 +33,9 @@ def run(runs: int) -> list[Comparison]:
 
     found = []
     if peers.installed():
-        known, unknown = (bc3.iloc[rows] for rows in folds(bc3, 2)[0])
-        fair = {"email": train(known), "meeting": train(pd.concat([corpora.load("ami"), icsi[~tested]]))}
+        unknown, labelled = bc3.iloc[folds(bc3, 2)[0][1]], training_table(["bc3", "ami", "icsi"])
+        held_out = pd.concat(["bc3/" + unknown["conversation"], "icsi/" + icsi["conversation"][tested]])
+        fair = train(labelled[~labelled["conversation"].isin(held_out)])
         work = f"an hour's meeting ({len(meeting):,} utterances)"
         found += [_beside(work, meeting, name, runs, meeting, fair) for name in ("lexrank", "luhn")]
         found.append(_beside(f"a mailbox of {THREADS:,} threads", mailbox, "luhn", runs, unknown, fair))
@@ -51,14 +52,15 @@ def _copies(table: pd.DataFrame, count: int) -> pd.DataFrame:
     return pd.concat(named, ignore_index=True)
 
 
-def _by_peer(name: str, table: pd.DataFrame) -> np.ndarray:
-    """The peer's best sentences of each conversation, until the ratio is reached."""
-    summarizer, texts, selected = peers.peer(name), table["text"].tolist(), np.zeros(len(table), dtype=bool)
-    words = word_counts(texts)
+def _by_peer(name: str, table: pd.DataFrame) -> pd.DataFrame:
+    """The peer's ``score``, as a rank from 0 to 1, and its best sentences until the ratio is reached."""
+    summarizer, texts = peers.peer(name), table["text"].tolist()
+    words, score, selected = word_counts(texts), np.zeros(len(table)), np.zeros(len(table), dtype=bool)
     for rows in table.groupby("conversation", sort=False).indices.values():
         ranked = rows[np.argsort(-peers.ratings(summarizer, [texts[row] for row in rows]), kind="stable")]
+        score[ranked] = np.arange(len(rows), 0, -1) / len(rows)
         selected[ranked] = np.cumsum(words[ranked]) <= _RATIO * words[rows].sum()
-    return selected
+    return table.assign(score=score, selected=selected)
 
 
 def _beside(
@@ -67,7 +69,9 @@ def _beside(
     ours = measure(partial(summarize, table, ratio=_RATIO), runs)
     theirs = measure(partial(_by_peer, name, table), min(runs, 3))
     our_f1 = f1(held_out["label"], summarize(held_out, ratio=_RATIO, model=fair)["selected"])
-    their_f1 = f1(held_out["label"], theirs.result if held_out is table else _fairly(name, held_out))
+    rated = theirs.result if held_out is table else _by_peer(name, held_out)
+    rules = [rated, select(rated, _RATIO), select(rated, _RATIO, power=0)]
+    their_f1 = max(f1(held_out["label"], chosen["selected"]) for chosen in rules)
     return Comparison(
         work,
         f"sumy's {peers.PEERS[name][1].removesuffix('Summarizer')}",
@@ -75,15 +79,8 @@ def _beside(
         theirs.seconds,
         ours.peak_mb,
         f"F1 {our_f1:.2f} / {their_f1:.2f}",
-        "sumy is given our tokenizer, which is faster than its own",
+        "sumy is given our faster tokenizer and, for F1, the best of its own selection and our two rules",
     )
-
-
-def _fairly(name: str, threads: pd.DataFrame) -> np.ndarray:
-    """The peer's selection behind our quote filter, and with the budget of the whole threads."""
-    rated = filtered(threads, lambda rows: peers.peer_scores(rows[["conversation", "text"]]))
-    scored = threads.assign(score=rated[name].to_numpy())
-    return choose(scored, tokenize(scored["text"]), ratio=_RATIO, power=0)
 
 
 def _tenfold(work: str, usual: pd.DataFrame, large: pd.DataFrame, runs: int) -> Comparison:
