@@ -40,7 +40,7 @@ def training_table(names: Sequence[str] = CORPORA, collection: str = "published"
         if name in ("ami", "icsi"):  # a model labelled only some of their meetings
             rest = corpora.load(name, collection)
             table = pd.concat([table, rest[~rest["conversation"].isin(table["conversation"].unique())]])
-            table = table.sort_values("conversation", kind="stable")
+            table = table.sort_values("conversation", kind="stable", ignore_index=True)
         table = table.assign(label=table["picked"], votes=np.nan) if name in BY_MODEL else table
         table = table[table["label"] >= 0].assign(topic=table.get("corpus_topic", table.get("topic")))
         named = {column: f"{name}/" + table[column] for column in ("conversation", "group")}
