@@ -1,6 +1,7 @@
 """Extractive summarization of conversations: ``summarize(read("thread.eml"))``."""
 
 import time
+import warnings
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -14,6 +15,12 @@ __all__ = ["InputError", "adapt", "compare", "evaluate", "explain", "read", "sum
 
 IMPORTED_AT = time.time()
 """A source file that is newer may differ from the code that is running."""
+
+# scikit-learn 1.10 warns at every fit that `C` and liblinear will go. The papers' settings are in those
+# terms, and earlier versions know no others.
+warnings.filterwarnings(
+    "ignore", "('C'|The solver 'liblinear') was deprecated in version 1.10", FutureWarning
+)
 
 _HOMES = {
     "InputError": "errors",
