@@ -1,6 +1,6 @@
 """Waxmonsky and Levow's two passes as one system for ``evaluate``."""
 
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -85,7 +85,7 @@ class SvmHmm(BaseEstimator):
         return pd.DataFrame(variants, index=meetings.index)
 
     def _matrix(self, meetings: pd.DataFrame, lexical: np.ndarray | None) -> np.ndarray:
-        sets = nonlexical_features(meetings) | {"lexical": lexical}
+        sets: dict[str, Any] = nonlexical_features(meetings) | {"lexical": lexical}
         for name in self.features.split("+"):
             if name not in sets:
                 raise InputError(f"no feature set {name!r} for these meetings; there are {', '.join(sets)}")
