@@ -16,7 +16,7 @@ from sklearn.ensemble import (
 
 from convsum_lib import model_file
 from convsum_lib.errors import InputError
-from convsum_lib.model_file import Model, load_model, save_model
+from convsum_lib.model_file import VERSION, Model, load_model, save_model
 from convsum_lib.onnx_graph import to_graph
 
 X = np.random.default_rng(0).normal(size=(300, 2)).astype(np.float32)
@@ -110,7 +110,7 @@ def test_other_files_are_named_for_what_they_are(stored, tmp_path):
 
 
 def test_a_newer_format_asks_for_an_update(stored):
-    rewrite(stored, {"header.json": json.dumps({"format": "convsum-model", "version": 2})})
+    rewrite(stored, {"header.json": json.dumps({"format": "convsum-model", "version": VERSION + 1})})
     assert "update convsum" in refusal(stored)
 
 

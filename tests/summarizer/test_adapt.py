@@ -1,13 +1,20 @@
 import math
 import shutil
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
 
-from convsum_lib import InputError, adapt, corpora, explain, summarize
+from convsum_lib import InputError, adapt, compare, corpora, evaluate, explain, summarize
+from convsum_lib.cache import cached
 from convsum_lib.evaluation.ranking import auroc
+from convsum_lib.evaluation.table1 import draw_conversations
 from convsum_lib.model_file import SHIPPED
+from convsum_lib.summarizer import load
+from convsum_lib.summarizer.adapted import Adapted
+from convsum_lib.summarizer.system import training_table
+from convsum_lib.summarizer.training import train
 
 
 @pytest.fixture(scope="module")
@@ -123,13 +130,35 @@ def test_more_labels_or_a_new_taste_replace_a_model_and_the_other_kind_stays(thr
     assert summarize(meetings, model=out)["score"].equals(adapted) and not unchanged(meetings, out)
 
 
-@pytest.mark.parametrize("collection", ["sample", pytest.param("published", marks=pytest.mark.corpora)])
-def test_five_threads_improve_the_meeting_model_on_the_rest(collection, tmp_path):
-    table = corpora.load("bc3", collection)
-    adapt(table[first(table, 5)], tmp_path / "own.model", modality="meeting")
-    rest = table[~first(table, 5)]
-    before, after = (
-        auroc(rest["label"], summarize(rest, modality="meeting", model=model)["score"])
-        for model in (None, tmp_path / "own.model")
+@pytest.mark.parametrize("stored", ["version1", "version1_adapted"])
+def test_a_version_1_file_is_kept_until_outdone_and_its_other_kind_stays(threads, tmp_path, stored):
+    out, meetings = tmp_path / "own.model", corpora.load("ami", "sample")
+    shutil.copy(Path(__file__).parent / "stored" / f"{stored}.model", out)
+    old, scores = out.read_bytes(), summarize(meetings, model=out)["score"]
+    assert adapt(tasteful(threads), tmp_path / "beside.model").written and out.read_bytes() == old
+    assert not adapt(tasteful(threads, 1), out).written and out.read_bytes() == old
+
+    assert adapt(tasteful(threads), out).written
+    assert summarize(meetings, model=out)["score"].equals(scores)
+    assert summarize(threads, model=out)["score"].equals(
+        summarize(threads, model=tmp_path / "beside.model")["score"]
     )
-    assert after > before + 0.02
+
+
+def test_the_system_for_evaluate_is_what_adapt_does(threads, tmp_path):
+    labels, rest = tasteful(threads[first(threads, 5)]), threads[~first(threads, 5)]
+    scores = Adapted(load()).fit(labels).score(rest)
+    adapted = summarize(rest, model=adapt(labels, tmp_path / "own.model").out)["score"]
+    np.testing.assert_allclose(scores["after"], adapted, atol=1e-4)
+    assert scores["before"].equals(summarize(rest)["score"])
+
+
+@pytest.mark.corpora
+def test_five_threads_improve_the_meeting_model_on_the_rest():
+    """The shipped model has learned from BC3, so this starts from one that knows only meetings."""
+    start = cached(train)(draw_conversations(training_table(["ami"]), 40, seed=0))
+    system = {"": Adapted(start)}
+    scores = evaluate(
+        system, "bc3", labelled=5, folds=2, repeats=5, metrics=["auroc_unquoted"], baselines=False
+    )
+    assert compare(scores, "before", "auroc_unquoted")["verdict"].tolist() == ["better"]
