@@ -1,5 +1,7 @@
 """A paper's claim, set against the interval that we measured for it."""
 
+from collections import Counter
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -52,3 +54,14 @@ def judge(claim: str, printed: str, found: pd.Series, low: float = -np.inf, high
 def untestable(claim: str, printed: str, why: str, ours: str = "") -> Claim:
     """A claim on which the run has no bearing."""
     return Claim(claim, printed, ours, UNTESTED, why)
+
+
+def tally(verdicts: Iterable[str]) -> str:
+    """The claims counted by verdict, for a sentence.
+
+    >>> tally([HOLDS, INCONCLUSIVE, HOLDS])
+    '3 claims (holds: 2; inconclusive: 1)'
+    """
+    counts = Counter(verdicts)
+    parts = [f"{verdict}: {counts[verdict]}" for verdict in VERDICTS if counts[verdict]]
+    return f"{counts.total()} claims ({'; '.join(parts)})"
