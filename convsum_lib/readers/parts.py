@@ -14,7 +14,8 @@ import pandas as pd
 from convsum_lib.conversations import complete
 from convsum_lib.errors import InputError
 from convsum_lib.files import encodable
-from convsum_lib.readers.chats.exports import Bundle, chats_in, issue_bundle, issue_groups
+from convsum_lib.readers.chats.exports import Bundle, chats_in, issue_bundle
+from convsum_lib.readers.chats.github import issue_groups
 from convsum_lib.readers.documents import parse_document
 from convsum_lib.readers.mail import Batch, mail_batches, parse_batch
 from convsum_lib.readers.paths import Kind, Piped, expanded, files_in

@@ -4,7 +4,7 @@ import re
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO, Any, NamedTuple
@@ -12,7 +12,7 @@ from typing import IO, Any, NamedTuple
 import pandas as pd
 
 from convsum_lib.errors import InputError
-from convsum_lib.readers.chats.github import NUMBERED, github_table
+from convsum_lib.readers.chats.github import github_table
 from convsum_lib.readers.chats.slack import looks_like_slack, names_of, slack_table
 from convsum_lib.readers.fields import every, objects, parse_json, string
 from convsum_lib.readers.source import MAX_BYTES, as_text, naming
@@ -26,8 +26,6 @@ _USERS, _CHANNELS = (
     ("channels.json", "groups.json", "mpims.json", "dms.json"),
 )
 _WHATSAPP = re.compile(r"_chat\.txt|.*WhatsApp.*\.txt", re.I)
-_OWN_ADDRESS = re.compile(rf'"(?:html_|issue_|pull_request_)?url": *"[^"]{{0,200}}?{NUMBERED.pattern}')
-_OPENING = 300_000  # a post's own address may follow its text
 _DAMAGE = (
     zipfile.BadZipFile,
     zlib.error,
@@ -68,30 +66,6 @@ class Bundle(NamedTuple):
             except InputError as error:
                 problems.append(str(error))
         return self.table(values), problems
-
-
-def issue_groups(files: list[Path]) -> list[list[Path]]:
-    """The files from GitHub's REST API that are read together: an issue's, or with lists a repository's."""
-    issues, empty = {}, []
-    for file in files:
-        with suppress(OSError), file.open("rb") as stream:  # a fault is reported when the file is read
-            # PowerShell saves UTF-16.
-            opening = stream.read(_OPENING).replace(b"\0", b"").decode("ascii", "ignore")
-            if '"node_id"' in opening and (found := _OWN_ADDRESS.findall(opening)):
-                issues[file] = found
-            elif "".join(opening.split()) == "[]":
-                empty.append(file)
-    listed = {found[0][0] for found in issues.values() if len(set(found)) > 1}
-    groups: dict[object, list[Path]] = {}
-    beside = {}
-    for file, ((repository, number), *_) in issues.items():
-        beside[file.parent] = groups.setdefault(
-            repository if repository in listed else (repository, number), []
-        )
-        beside[file.parent].append(file)
-    for file in empty:  # the answer where nobody has commented
-        beside.get(file.parent, []).append(file)
-    return list(groups.values())
 
 
 def issue_bundle(files: list[Path]) -> Bundle:

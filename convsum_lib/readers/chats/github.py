@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from math import isnan
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -17,7 +19,9 @@ from convsum_lib.readers.values import numbers
 _AUTHOR = "author.login | user.login | actor.login"
 _SENT = "createdAt | created_at | submittedAt | submitted_at"
 _ADDRESS = "html_url | issue_url | pull_request_url | url"
-NUMBERED = re.compile(r"/([\w.-]{1,100}/[\w.-]{1,100})/(?:issues|pulls?|discussions)/(\d+)")
+_NUMBERED = re.compile(r"/([\w.-]{1,100}/[\w.-]{1,100})/(?:issues|pulls?|discussions)/(\d+)")
+_OWN_ADDRESS = re.compile(rf'"(?:html_|issue_|pull_request_)?url": *"[^"]{{0,200}}?{_NUMBERED.pattern}')
+_OPENING = 300_000  # a post's own address may follow its text
 _NO_POSTS = frozenset(
     ["commits", "latestReviews", "milestone", "head", "base", "source", "closingIssuesReferences"]
 )
@@ -28,6 +32,30 @@ _BY_MAIL = re.compile(r"^(?:On .{10,200}\n?.{0,100}wrote:\s*\n>|—\s*\nReply to
 _TEMPLATE = re.compile(r"\[[ xX]\] I\b|No response$")
 _QUOTABLE = 50_000
 """How many characters back the source of a quotation is looked for."""
+
+
+def issue_groups(files: list[Path]) -> list[list[Path]]:
+    """The files from GitHub's REST API that are read together: an issue's, or with lists a repository's."""
+    issues, empty = {}, []
+    for file in files:
+        with suppress(OSError), file.open("rb") as stream:  # a fault is reported when the file is read
+            # PowerShell saves UTF-16.
+            opening = stream.read(_OPENING).replace(b"\0", b"").decode("ascii", "ignore")
+            if '"node_id"' in opening and (found := _OWN_ADDRESS.findall(opening)):
+                issues[file] = found
+            elif "".join(opening.split()) == "[]":
+                empty.append(file)
+    listed = {found[0][0] for found in issues.values() if len(set(found)) > 1}
+    groups: dict[object, list[Path]] = {}
+    beside = {}
+    for file, ((repository, number), *_) in issues.items():
+        beside[file.parent] = groups.setdefault(
+            repository if repository in listed else (repository, number), []
+        )
+        beside[file.parent].append(file)
+    for file in empty:  # the answer where nobody has commented
+        beside.get(file.parent, []).append(file)
+    return list(groups.values())
 
 
 def looks_like_github(value: Any) -> bool:
@@ -59,7 +87,7 @@ def github_table(value: Any, name: str) -> pd.DataFrame:
     threads: dict[object, list[dict[str, Any]]] = {}
     key: object = None
     for issue, post in found:
-        address = NUMBERED.search(string(issue or post, _ADDRESS))
+        address = _NUMBERED.search(string(issue or post, _ADDRESS))
         key = address.groups() if address else id(issue) if issue else key
         threads.setdefault(key, []).append(post)
     return post_table(_thread(posts, key, name) for key, posts in threads.items())

@@ -5,15 +5,15 @@ import re
 from convsum_lib.readers.mail.attributions import Marker, is_date, split_stamp
 from convsum_lib.readers.mail.dates import CLOCK, has_date
 from convsum_lib.readers.mail.headers import read_subject
-from convsum_lib.readers.mail.languages import BANNERS, FIELDS
+from convsum_lib.readers.mail.languages import BANNERS, END_BANNERS, FIELDS
 from convsum_lib.readers.mail.layout import is_prose
 from convsum_lib.readers.mail.lines import Lines
 from convsum_lib.readers.mail.people import ADDRESS, is_name, read_person
 
 _FIELD = re.compile(r"\*{0,2}([^:：*]{1,28})\*{0,2} ?[:：]\*{0,2}(.*)")
 _BANNER = re.compile(
-    rf"[-_=*— ]*+(?:(?:{BANNERS})(?: from (?P<sender>.*?(?= --)))?"
-    rf"|(?P<end>end (?:of )?(?:{BANNERS})))[-_=*—:： ]*+",
+    rf"[-_=*— ]*+(?:8<=++)?(?:(?:{BANNERS})(?: from (?P<sender>.*?(?= --)))?"
+    rf"|(?P<end>end (?:of )?(?:{BANNERS})|{END_BANNERS}))[-_=*—:： ]*+",
     re.IGNORECASE,
 )
 _ANY_BANNER = re.compile(r"-{3,}+ ?\w[^:]{3,70}-{3}")
@@ -79,8 +79,16 @@ def find_header_block(lines: Lines, index: int, earliest: int, announced: bool) 
     else:
         return None
     if proven or (announced and len(fields) > 1):
-        return Marker(first, end, author, date, fields.get("subject", ""), "header")
+        return Marker(first, _past_closing(lines, end), author, date, fields.get("subject", ""), "header")
     return None
+
+
+def _past_closing(lines: Lines, end: int) -> int:
+    """Zoho and The Bat! put a banner of ``=`` below the fields too, which opens no other message."""
+    below = lines.following(end)
+    banner = "".join(lines.texts[below : below + 1]).startswith("===") and find_banner(lines, below)
+    closes = banner and banner.kind == "banner" and not _field(lines, lines.following(below + 1))[0]
+    return below + 1 if closes else end
 
 
 def _field(lines: Lines, index: int) -> tuple[str, str]:
@@ -123,6 +131,7 @@ def _value_end(lines: Lines, index: int, name: str, value: str) -> int:
 
     if name == "subject":  # the message's own text may follow it directly
         wrapped = _WRAPPED < len(texts[index]) < 80 and len(texts[end]) < 40 and texts[end][-1] not in ".,!"
+        wrapped |= len(texts[index]) > _WRAPPED and _field(lines, run_end)[0] in ("to", "cc")
         return run_end if run_end == end + 1 and (wrapped or texts[index] == "Subject") else end
     if _field(lines, lines.following(run_end))[0] not in ("", name):
         closed = bool(texts[run_end]) or not value or len(texts[index]) > _WRAPPED

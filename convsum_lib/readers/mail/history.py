@@ -15,8 +15,12 @@ from convsum_lib.readers.mail.lines import INDENT, OMISSION, Lines, read_lines
 from convsum_lib.readers.mail.people import Person
 
 _FORWARD = re.compile(rf"(?:^|\s)(?:{FORWARD_PREFIXES}) ?[:：]", re.IGNORECASE)
+_LEFT_OUT = re.compile(
+    rf"{OMISSION.pattern}|[\[<(].{{0,30}}(?:quot\w+|text|stuff|lines) (?:removed|deleted|hidden)[\]>)]",
+    re.IGNORECASE,
+)
 _ATTRIBUTION_ENDS = (":", "：", ">>>", "wrote", "wrote ---", "wrote ----")
-_BANNER_STARTS = ("--", "__", "==", "**", "——", "Original", "Forwarded")
+_BANNER_STARTS = ("--", "__", "==", "**", "——", "Original", "Forwarded", "This is a forw")
 
 
 @dataclass(eq=False)
@@ -77,7 +81,7 @@ def _is_silent_reply(own: Passage) -> bool:
 def _is_cut(lines: Lines, first: int, end: int, depth: int, silent: bool) -> bool:
     """Whether an attribution's quotation was left out or comes later, so that the next lines are not it."""
     filled = [index for index in range(first, end) if lines.texts[index]]
-    if filled and (lines.depths[first] < depth or OMISSION.fullmatch(lines.texts[first])):
+    if filled and (lines.depths[first] < depth or _LEFT_OUT.fullmatch(lines.texts[first])):
         return True
     return any(lines.depths[index] > depth for index in (filled if silent else filled[:4]))
 

@@ -81,6 +81,7 @@ WROTE_UNSPACED = "写道|寫道|のメッセージ|のメール|さんは書き�
 
 BANNERS = _any_of(
     """original message, original appointment, original e-?mail, original mail, reply message,
+    replied message, this is a forwarded message, original message text,
     forwarded message, begin forwarded message, start of forwarded message, message forwarded,
     ursprüngliche nachricht, original-?nachricht, weitergeleitete nachricht,
     anfang der weitergeleiteten nachricht, message d['’]origine, message original, message initial,
@@ -99,6 +100,11 @@ BANNERS = _any_of(
     započni proslijeđenu poruku, továbbított levél kezdete, początek przekazywanej wiadomości,
     începe mesajul redirecționat, začiatok preposlanej správy, ileti başlangıcı,
     початок листа. що пересилається"""
+)
+
+END_BANNERS = _any_of(
+    """ende der weitergeleiteten nachricht, fin du message transféré, fin del mensaje reenviado,
+    fine del messaggio inoltrato, einde doorgestuurd bericht, конец пересылаемого сообщения"""
 )
 
 REPLY_PREFIXES = _any_of(

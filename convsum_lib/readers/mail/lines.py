@@ -1,5 +1,6 @@
 """A body as lines, each with the depth to which it is quoted."""
 
+import html
 import re
 import unicodedata
 from itertools import groupby
@@ -37,6 +38,9 @@ _OTHER_MARK = re.compile(
     rf"(?:{WROTE})(?: .{{0,80}}?[\d>])? ?:\s*\n[ \t]*+(\||[^\W\d]{{1,12}}>) (?!.*\|\s*$)", re.M
 )
 _RUNS_ON = re.compile(r"^([> \t]*+On .{10,200}@.{1,80}> wrote:)[ \t]++(?=\w)", re.M)
+_GRID_ROW = re.compile(r"^([> ]*+)(?:\| )?(\w{2,7})(?: \| | ?\t)(.*?)(?: \|)?\r?$", re.M)
+_GRID = re.compile(r"---- \w{1,9}(?: Message)? ----\s*?(?:\n[> ]*+(?:\| )?\w{2,7}(?: \| | ?\t).*){3,6}")
+"""NetEase draws its header block as a table, without colons."""
 _COMPARISON = re.compile(r">[=$€£]? ?\d|>=")
 _WRAP_WIDTH = 62
 
@@ -76,6 +80,8 @@ def read_lines(body: str) -> Lines:
     >>> read_lines("> > Lunch?\\n> Yes.\\nGood.")[:2]
     (['Lunch?', 'Yes.', 'Good.'], [2, 1, 0])
     """
+    if "---&nbsp;" in body:  # QQ Mail leaves HTML's escapes in its plain text
+        body = html.unescape(body)
     if not body.isascii() or "\0" in body:
         body = _INVISIBLE.sub("", body).replace("\u00a0", " ").replace("\u202f", " ")
         body = unicodedata.normalize("NFC", body)
@@ -83,6 +89,8 @@ def read_lines(body: str) -> Lines:
         body = _RUNS_ON.sub(r"\1\n", body)
     if _MARKED_LINE.search(body):
         body = _with_usual_marks(body)
+    if " ----" in body:
+        body = _GRID.sub(lambda grid: _GRID_ROW.sub(r"\1\2: \3", grid[0]), body)
     if "?AM" in body or "?PM" in body:
         body = _LOST_SPACE.sub(" ", body)
     if _MANY_COLONS.search(body):

@@ -136,3 +136,29 @@ def test_lines_without_full_stops_are_not_one_sentence(said):
         f"we still have to move shelf {n} to the new room before the painters come in" for n in range(25)
     ]
     assert said("\n".join(lines)) == [("Bob Ray", " | ".join(lines))]
+
+
+FIELDS = f"From: {ANN}\nTo: bob@example.org\nDate: Tue, 2 Apr 2024 09:00:00 +0000\nSubject: Launch"
+GRID = [field.split(": ") for field in FIELDS.split("\n")]
+OTHER_CLIENTS = {
+    "zoho": f"====== Forwarded message ======\n{FIELDS}\n====== Forwarded message ======\n\n{ASKED}",
+    "the bat": f"This is a forwarded message\n{FIELDS}\n\n===8<=====Original message text=====\n{ASKED}\n"
+    "===8<=====End of original message text=====",
+    "netease": "---- Replied Message ----\n" + "".join(f"| {k} | {v} |\n" for k, v in GRID) + ASKED,
+    "netease as html": "---- Replied Message ----\n" + "".join(f"{k}\t{v}\n" for k, v in GRID) + ASKED,
+    "qq": f"------&nbsp;原始邮件&nbsp;------\n{FIELDS.replace('>', '&gt;')}\n\n{ASKED}",
+    "yandex": f"----- Пересылаемое сообщение -----\n02.04.2024, 09:00, {ANN}:\n\n{ASKED}\n"
+    "----- Конец пересылаемого сообщения -----",
+    "wrapped subject": f"----- Forwarded message -----\nFrom: {ANN}\n"
+    f"Subject: {'Launch plans, ' * 4}and what is\nleft to do.\nTo: bob@example.org\n\n{ASKED}",
+}
+
+
+@pytest.mark.parametrize("client", OTHER_CLIENTS)
+def test_other_clients_forwards_leave_no_header_text(client, said):
+    assert said(f"{ANSWER}\n\n{OTHER_CLIENTS[client]}") == EXCHANGE
+
+
+def test_an_answer_after_a_note_that_the_quotation_was_removed(said):
+    ((speaker, text),) = said(f"Hi,\n\n{WROTE}\n[quoted text removed]\n\n{ANSWER}")
+    assert speaker == "Bob Ray" and text.endswith(ANSWER)
