@@ -31,7 +31,7 @@ LENGTH_PRIOR = 0.15
 
 NETWORKS = 2
 
-_MIX = {"email": (0.55, 0.45), "meeting": (0.9, 0.1)}  # people's and the model's idea of what matters
+_MIX = {"email": (0.7, 0.3), "meeting": (0.9, 0.1)}  # people's and the model's idea of what matters
 _HIDDEN = {"speakers": 0.1, "times": 0.25, "quotes": 0.5}  # users' files often lack these families
 _LEAST_CONVERSATIONS, _LEAST_CORPORA = 5, 2  # a word of fewer is a name, or one project's jargon
 _MOST_NEGATIVES = 14_000  # drawn from a corpus
