@@ -42,7 +42,7 @@ def training_table(names: Sequence[str] = CORPORA, collection: str = "published"
             table = pd.concat([table, rest[~rest["conversation"].isin(table["conversation"].unique())]])
             table = table.sort_values("conversation", kind="stable", ignore_index=True)
         table = table.assign(label=table["picked"], votes=np.nan) if name in BY_MODEL else table
-        table = table[table["label"] >= 0].assign(topic=table.get("corpus_topic", table.get("topic")))
+        table = table.assign(topic=table.get("corpus_topic", table.get("topic")))[table["label"] >= 0]
         named = {column: f"{name}/" + table[column] for column in ("conversation", "group")}
         tables.append(table.assign(corpus=name, by_model=name in BY_MODEL, **named))
     return complete(pd.concat([table.filter(_COLUMNS) for table in tables], ignore_index=True))
