@@ -88,7 +88,7 @@ def _pivots(mail: pd.DataFrame, protocol: dict[str, Any], runs: int) -> list[Com
     ours = measure(lambda: ridge_weights(X, pivots, values, 0.02), runs)
     stock = measure(lambda: plain.ridge_weights(X, pivots, 0.02), runs)
     exact = plain.ridge_weights(X, pivots, 0.02, tol=1e-6)
-    errors = [np.linalg.norm(side.result - exact) / np.linalg.norm(exact) for side in (ours, stock)]
+    errors = [float(np.linalg.norm(side.result - exact) / np.linalg.norm(exact)) for side in (ours, stock)]
     predictors = Comparison(
         f"{len(pivots)} pivot predictors",
         "multi-output `Ridge`",
