@@ -90,7 +90,7 @@ def parser() -> argparse.ArgumentParser:
     for flag, default in (("--folds", 5), ("--repeats", 1), ("--seed", 0)):
         evaluate.add_argument(flag, type=int, default=default, metavar="N", help=f"default: {default}")
     evaluate.add_argument("--metrics", nargs="+", metavar="NAME", help="default: all that the corpus allows")
-    evaluate.add_argument("--against", default="length", metavar="NAME", help="the system to compare with")
+    evaluate.add_argument("--against", metavar="NAME", help="the rival; default: each metric's best baseline")
     evaluate.add_argument(
         "--features", default="conversational", help="for estimators: conversational, lexical or module:name"
     )

@@ -106,6 +106,7 @@ def _headline(outcomes: pd.DataFrame, contest: pd.DataFrame) -> list[pd.DataFram
         return _rounded(shown).fillna("")
 
     rules = {"sumy": "the best of sumy's four", "longest": "length alone", "first": "earliest first"}
+    rules["random"] = "random"
     rows = {"convsum-summary": "**convsum**", **rules, "last": "latest first"}
     found = [values(outcomes, "outcome_recall", rows, _MINUTED).rename_axis("Outcome recall")]
 

@@ -3,6 +3,7 @@
 import argparse
 import sys
 import traceback
+from collections.abc import Callable
 from contextlib import redirect_stdout
 from functools import partial
 from pathlib import Path
@@ -33,7 +34,8 @@ from convsum_lib.summarizer.system import CORPORA, Trained
 
 _BUILT_IN = {**BASELINES, "last": last, "indomain": InDomain(), "convsum": Trained()}
 _NAMES = (*_BUILT_IN, "shipped", "sumy")
-_FEATURES = {"conversational": conversational, "lexical": lexical}
+_FEATURES = {"conversational": conversational(), "lexical": lexical()}
+_FORMATS: dict[str, Callable[..., str]] = {"text": show.to_text, "csv": to_csv, "latex": show.to_latex}
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -47,8 +49,8 @@ def run(arguments: argparse.Namespace) -> int:
         sys.stdout.write(to_csv(scores))
         return 0
     metrics = [name for name in METRICS if name in scores]
-    means = show.summary_table(scores, arguments.against, metrics)
-    sys.stdout.write({"text": show.to_text, "csv": to_csv, "latex": show.to_latex}[arguments.format](means))
+    means = show.summary_table(scores, metrics, arguments.against)
+    sys.stdout.write(_FORMATS[arguments.format](means))
     return 0
 
 
@@ -77,7 +79,7 @@ def _scores(arguments: argparse.Namespace, table: pd.DataFrame, abstracts: Any) 
     if arguments.against in _BUILT_IN:
         systems.setdefault(arguments.against, _BUILT_IN[arguments.against])
     named = arguments.features
-    features = _FEATURES[named]() if named in _FEATURES else load_named(named, "features")
+    features = _FEATURES[named] if named in _FEATURES else load_named(named, "features")
     passed = ("ratio", "words", "sentences", "metrics", "folds", "repeats", "seed", "scheduler")
     options = {name: getattr(arguments, name) for name in passed}
     try:

@@ -5,18 +5,25 @@ from collections.abc import Sequence
 import pandas as pd
 
 from convsum_lib.display.outline import printable
+from convsum_lib.evaluation.baselines import BASELINES
 from convsum_lib.evaluation.comparison import average, compare
 
 
-def summary_table(scores: pd.DataFrame, against: str, metrics: Sequence[str]) -> pd.DataFrame:
-    """A row for each metric and system: what ``average`` gives, and then what ``compare`` does."""
+def summary_table(scores: pd.DataFrame, metrics: Sequence[str], against: str | None = None) -> pd.DataFrame:
+    """A row for each metric and system: what ``average`` gives, and then what ``compare`` does.
+
+    By default a system meets the best baseline for each metric: length ranks well, but selects badly.
+    """
     parts = {}
     for metric in metrics:
-        gaps = compare(scores, against, metric).drop(columns="p_paper")
+        means = average(scores, metric)
+        rules = means[means["system"].isin(list(BASELINES))].sort_values("mean", ascending=False)
+        rival = against or [*rules["system"], *means["system"]][0]
+        gaps = compare(scores, rival, metric).drop(columns="p_paper")
         gaps = gaps.rename(columns={"low": "difference_low", "high": "difference_high"})
         if metric == "coverage":  # a longer summary is not a better one
             gaps["verdict"] = ""
-        parts[metric] = average(scores, metric).merge(gaps, how="left", on="system").assign(against=against)
+        parts[metric] = means.merge(gaps, how="left", on="system").assign(against=rival)
     return pd.concat(parts, names=["metric"]).reset_index(0).reset_index(drop=True).fillna({"verdict": ""})
 
 

@@ -69,6 +69,12 @@ def test_text_and_latex_hold_the_same_mean(run, threads):
     assert r"my\_own:commas &" in latex and r"weighted\_recall" in latex
 
 
+def test_the_rival_is_the_best_baseline_of_each_metric(run):
+    means = csv(run("threads.csv", "--metrics", "auroc", "weighted_recall", "--format", "csv"))
+    best = means.loc[means.groupby("metric")["mean"].idxmax()]
+    assert best["system"].tolist() == best["against"].tolist() and best["system"].nunique() == 2
+
+
 def test_every_kind_of_scorer_runs(run):
     names = ["convsum", "shipped", "indomain", "last", "sklearn.naive_bayes:GaussianNB"]
     means = csv(run("bc3", *names, *SAMPLE, "--folds=2", "--metrics", "auroc", "--format", "csv"))
