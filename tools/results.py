@@ -102,7 +102,7 @@ def _headline(outcomes: pd.DataFrame, contest: pd.DataFrame) -> list[pd.DataFram
         value = table[table["metric"] == metric].pivot(index="system", columns="corpus", values="value")
         for group, systems in _GROUPS.items():
             value.loc[group] = value.reindex(systems).max()
-        shown = value.loc[list(rows), list(corpora)].rename(index=rows, columns=corpora)
+        shown = value.reindex(list(rows))[list(corpora)].rename(index=rows, columns=corpora)
         return _rounded(shown).fillna("")
 
     rules = {"sumy": "the best of sumy's four", "longest": "length alone", "first": "earliest first"}
@@ -110,10 +110,17 @@ def _headline(outcomes: pd.DataFrame, contest: pd.DataFrame) -> list[pd.DataFram
     rows = {"convsum-summary": "**convsum**", **rules, "last": "latest first"}
     found = [values(outcomes, "outcome_recall", rows, _MINUTED).rename_axis("Outcome recall")]
 
+    rules = {"length" if name == "longest" else name: words for name, words in rules.items()}
     rows = {"convsum": "**convsum**", "papers": "the best of the papers' methods", **rules}
     found.append(values(contest, "auroc", rows, _CORPORA).rename_axis("auROC"))
+    rows["convsum-summary"] = "convsum with decisions first, as it ships"
     same, plain = (values(contest, f"weighted_recall{rule}", rows, _CORPORA) for rule in ("", "_plain"))
-    return [*found, (same + " (" + plain + ")").rename_axis("Weighted recall, by one rule (by score alone)")]
+    return [
+        *found,
+        (same + " (" + plain + ")")
+        .replace(r" \(\)", "", regex=True)
+        .rename_axis("Weighted recall, by one rule (by score alone)"),
+    ]
 
 
 def _reproduction(tables: Tables) -> pd.DataFrame:

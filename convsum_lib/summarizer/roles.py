@@ -3,19 +3,42 @@
 import numpy as np
 import pandas as pd
 
-SURE = pd.DataFrame(
-    {"decision": [0.7, 0.7], "action": [0.65, 0.65], "request": [0.6, 0.7], "question": [0.65, 0.65]},
-    index=["email", "meeting"],
+from convsum_lib.summarizer import phrases
+
+SURE = {"decision": 0.6, "action": 0.68, "request": 0.62, "question": 0.6}
+"""The confidence that each role needs. They aim at 70% precision, which notebook 12 measures."""
+
+_SETTLES = (
+    r"\b(?:approved|decided|declined?|rejected|(?:we|\w+s) (?:have |all )?agreed to|no objections?|go ahead"
+    r"|(?:let's|we'll|we will) (?:go|stick) with|looks? (?:fine|good|ok)|(?:fine|ok|okay) (?:with|by) me"
+    r"|motion (?:carries|passes|is carried)|won't ?fix)\b|^\W*(?:yes|no|ok)\W*$"
 )
-"""From these probabilities on, at least 70% of held-out lines had the role. Notebook 12 measures it."""
+_LEAST = 0.05  # below this, the words are not read
 
 
-def likely_roles(heads: pd.DataFrame, modality: pd.Series, otherwise: np.ndarray) -> np.ndarray:
-    """For each row of probabilities, the role that passes its threshold by most.
+def confidence(role: str, chance: np.ndarray, table: pd.DataFrame) -> np.ndarray:
+    """The model's probability of a role, weighed with what the words plainly show.
 
-    >>> heads = pd.DataFrame({"decision": [0.9, 0.3], "action": 0.1, "request": 0.0, "question": 0.0})
-    >>> likely_roles(heads, pd.Series(["email", "email"]), np.array(["point", ""])).tolist()
-    ['decision', '']
+    Words that settle something double a decision's. Without them a written decision has none, since at no
+    probability was the model right often enough. An open question needs its question mark.
     """
-    margin = heads[SURE.columns].to_numpy() - SURE.to_numpy()[(modality == "meeting").to_numpy(dtype=int)]
-    return np.where(margin.max(axis=1) >= 0, SURE.columns.to_numpy(object)[margin.argmax(axis=1)], otherwise)
+    if role not in ("decision", "question"):
+        return chance
+    pattern = _SETTLES if role == "decision" else r"\?"
+    shown = phrases.matches(phrases.strings(table["text"]), pattern, chance > _LEAST)
+    if role == "question":
+        return chance * shown
+    return np.minimum(chance * np.where(shown, 2, table["modality"] == "meeting"), 1)
+
+
+def likely_roles(heads: pd.DataFrame, table: pd.DataFrame, otherwise: np.ndarray) -> np.ndarray:
+    """For each row of a completed table and of its probabilities, the likeliest role that is sure enough.
+
+    >>> heads = pd.DataFrame({"decision": [0.9, 0.9], "action": 0.1, "request": 0.0, "question": 0.0})
+    >>> table = pd.DataFrame({"text": ["Approved.", "I am in London."], "modality": "email"})
+    >>> likely_roles(heads, table, np.array(["", "point"])).tolist()
+    ['decision', 'point']
+    """
+    found = np.column_stack([confidence(role, heads[role].to_numpy(), table) for role in SURE])
+    found *= found >= list(SURE.values())
+    return np.where(found.any(axis=1), np.array(list(SURE), dtype=object)[found.argmax(axis=1)], otherwise)

@@ -75,7 +75,7 @@ def summarize(
         scored = batch.assign(score=found[:, 0], outcome_score=found[:, _RATED.index("outcome")])
         selected[rows], needs[rows] = choose_and_link(scored, tokens, ratio, words, sentences, new=new[rows])
     heads = pd.DataFrame(rated, table.index, _RATED)
-    role = likely_roles(heads, completed["modality"], np.where(selected, "point", ""))
+    role = likely_roles(heads, completed, np.where(selected, "point", ""))
     if "outcome_score" not in table:  # these are the user's own columns, and not an earlier summary's
         table = table.rename(columns={name: f"{name}_original" for name in ("role", "owner", "due", "needs")})
     filled = {name: completed[name] for name in ("text", "conversation", "speaker", "turn", "modality")}
