@@ -19,6 +19,7 @@ CONTROL = (
 )
 SHOWN = """widget => [...widget.querySelectorAll('.widget-html-content, img')]
     .map(part => part.src || part.innerHTML).join()"""
+IDLE = "jupyterapp.shell.currentWidget.sessionContext.kernelDisplayStatus === 'idle'"
 PATIENCE = 60_000
 
 PARAMETERS = 'corpora = "sample"\nseed = 0\nout = ""\nensemble_weight = 0.5'
@@ -71,6 +72,11 @@ def test_a_lesson_runs_and_every_control_changes_what_is_shown(lab, page, tmp_pa
             changed = f"([widget, before]) => ({SHOWN})(widget) !== before"
             page.wait_for_function(changed, arg=[widget.element_handle(), before], timeout=PATIENCE)
             assert "Error" not in widget.inner_text()
+            if (now := control.get_attribute("aria-valuenow")) is not None:
+                # At its end, such as a budget of all the words, a slider can leave the next nothing to do.
+                control.press("PageDown" if now == control.get_attribute("aria-valuemax") else "PageUp")
+                page.wait_for_timeout(200)
+                page.wait_for_function(IDLE)
 
 
 def test_a_reopened_notebook_shows_a_still_and_a_misspelt_parameter_is_one_line(lab, page, tmp_path):
