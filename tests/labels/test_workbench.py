@@ -156,7 +156,7 @@ def test_a_long_conversation_is_shown_before_it_is_scored_and_late_scores_are_dr
     for worker in (abandoned, bench.ticks.preview.worker):
         worker.join()
     assert "of 3 sentences" in bench.ticks.preview.summary.value and not bench.ticks.boxes[0].disabled
-    assert "aised by" in bench.ticks.sentences[0].value
+    assert "Score 0." in bench.ticks.sentences[0].value
 
 
 def test_a_mailbox_is_narrowed_and_a_long_one_is_cut(bench, monkeypatch):
