@@ -7,14 +7,16 @@ from convsum_lib.features.context_rows import Runs, gather
 from convsum_lib.text import Tokens, tokenize
 
 MOVES = {
-    "agrees": "sounds good|sounds great|makes sense|make sense|agree|agreed|approved|let's do|good idea|perfect"
-    "|fine with|that's fine|works for|will do|lgtm|go ahead|no objections|sure|absolutely|second|carried",
+    "agrees": "sounds good|sounds great|makes sense|make sense|agree|agreed|approved|let's do|good idea"
+    "|perfect|fine with|that's fine|works for|will do|lgtm|go ahead|no objections|sure|absolutely|second"
+    "|carried",
     "objects": "disagree|don't think|not sure|rather not|object|instead|however|the problem|no no|won't work"
     "|unfortunately|concern|against|wait",
     "closes": "anything else|moving on|move on|next item|next topic|next one|next up|any other|other comments"
     "|any questions|any objections|last item|wrap|that's it|that's all|the agenda|then next",
     "commits": "i'll|i will|i can|we'll|we will|let me|i'm gonna|i'm going|follow up|action item",
-    "proposes": "let's|we should|should we|shall we|i propose|i suggest|how about|what about|we could|the plan",
+    "proposes": "let's|we should|should we|shall we|i propose|i suggest|how about|what about|we could"
+    "|the plan",
     "asks": "can you|could you|would you|please|can someone|can we|does anyone|if you",
     "reports": "last week|yesterday|we've been|i've been|we did|i did|was|were|had",
 }
@@ -53,7 +55,7 @@ def dialogue_features(
     order, own = gather(speaker)
     calls_on = _names_another(table, tokens, conversation, speaker)
     closing = np.where(moves["closes"] > 0, rows, -np.inf)
-    since = np.minimum(rows - np.maximum.accumulate(closing), np.inf)
+    since = rows - np.maximum.accumulate(closing)
     until = np.minimum.accumulate(np.where(closing >= 0, closing, np.inf)[::-1])[::-1] - rows
     features = {f"moves.{name}": found for name, found in moves.items()} | {
         "moves.written": (table["modality"] == "email").to_numpy(dtype=float),

@@ -22,7 +22,7 @@ class Wording:
     weights: np.ndarray
 
     def scores(self, tokens: Tokens, token_buckets: np.ndarray) -> np.ndarray:
-        """For each sentence and head, the sum of its words' and pairs' weights over the root of its length."""
+        """For each sentence and head, its words' and pairs' weights, summed, over the root of its length."""
         places, weights = self._lookup
         each = weights[:, places[token_buckets[0]]] + weights[:, places[token_buckets[1]]]
         shares = token_shares(tokens)

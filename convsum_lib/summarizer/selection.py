@@ -3,7 +3,6 @@
 import numbers
 from collections.abc import Iterable
 from datetime import date
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -90,11 +89,6 @@ def select(
             table, tokenize(table["text"]), ratio, words, sentences, power, new
         )[0]
     return scored.assign(selected=selected)
-
-
-def choose(table: pd.DataFrame, tokens: Tokens, **options: Any) -> np.ndarray:
-    """`select` as a mask, for a table that `choose_and_link` takes."""
-    return choose_and_link(table, tokens, **options)[0]
 
 
 def choose_and_link(
