@@ -105,7 +105,7 @@ def _headline(outcomes: pd.DataFrame, contest: pd.DataFrame) -> list[pd.DataFram
         shown = value.reindex(list(rows))[list(corpora)].rename(index=rows, columns=corpora)
         return _rounded(shown).fillna("")
 
-    rules = {"sumy": "the best of sumy's four", "longest": "length alone", "first": "earliest first"}
+    rules = {"sumy": "the best of sumy's", "longest": "length alone", "first": "earliest first"}
     rules["random"] = "random"
     rows = {"convsum-summary": "**convsum**", **rules, "last": "latest first"}
     found = [values(outcomes, "outcome_recall", rows, _MINUTED).rename_axis("Outcome recall")]

@@ -1,6 +1,7 @@
 """sumy's summarizers, where the extra ``peers`` is installed."""
 
 import warnings
+from collections.abc import Sequence
 from importlib import import_module
 from importlib.util import find_spec
 from typing import Any
@@ -24,17 +25,17 @@ def installed() -> bool:
     return find_spec("sumy") is not None
 
 
-def sumy(table: pd.DataFrame) -> pd.DataFrame:
+def sumy(table: pd.DataFrame, names: Sequence[str] = tuple(PEERS)) -> pd.DataFrame:
     """A system for ``evaluate``, with a variant for each peer: its ranks from 0 to 1 in each conversation."""
     rows = list(table.groupby("conversation", sort=False).indices.values())
-    tasks = [(table["text"].iloc[part].tolist(),) for part in rows]
+    tasks = [(table["text"].iloc[part].tolist(), names) for part in rows]
     found = zip(run_tasks(_ranks, tasks, "sumy"), rows, strict=True)
     return pd.concat([ranks.set_axis(part) for ranks, part in found]).sort_index()
 
 
-def _ranks(texts: list[str]) -> pd.DataFrame:
+def _ranks(texts: list[str], names: Sequence[str]) -> pd.DataFrame:
     found = {}
-    for name in PEERS:
+    for name in names:
         # LSA warns of every meeting that has more sentences than distinct words.
         with warnings.catch_warnings(action="ignore", category=UserWarning):
             try:

@@ -19,7 +19,8 @@ TIGHT_POWER, ROOMY_POWER = 0.4, 0.65
 """Up to the default length each sentence must stand by itself. Past it, many short ones cover more."""
 
 _DEFAULT_WORDS = 4.5  # times the square root of the conversation's words
-_WRITTEN_OUTCOME, _SPOKEN_OUTCOME = 0.5, 16  # the weight of a decision or an action, which talk buries
+_WRITTEN_OUTCOME, _SPOKEN_OUTCOME = 0.6, 16  # the weight of a decision or an action, which talk buries
+_FAINT = 0.08  # a chance up to this adds nothing, so that a talk without decisions keeps its main points
 _STEPS = 10  # the order is packed so that little is left over at the default length, and at every tenth
 _TIGHT_FILLER, _ROOMY_FILLER = 0.8, 0.7  # what ends a step is worth this much of what did not fit
 _STRETCH = 400  # words of a meeting; in mail a stretch is a message
@@ -176,7 +177,7 @@ def _outcomes_first(lines: Lines) -> np.ndarray:
     if "outcome_score" not in lines.table:
         return np.zeros(len(lines.table))
     outcome = pd.to_numeric(lines.table["outcome_score"], errors="coerce").fillna(0).to_numpy(float)
-    return np.where(lines.written, _WRITTEN_OUTCOME, _SPOKEN_OUTCOME) * outcome
+    return np.where(lines.written, _WRITTEN_OUTCOME, _SPOKEN_OUTCOME) * np.maximum(outcome - _FAINT, 0)
 
 
 def _allowed(lines: Lines, links: Links, score: np.ndarray, new: np.ndarray) -> np.ndarray:
