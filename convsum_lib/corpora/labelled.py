@@ -86,7 +86,7 @@ def _hashes(texts: pd.Series) -> list[str]:
 def _stand_in(name: str) -> pd.DataFrame:
     if name not in _STAND_INS:
         table = corpora.load(name, "sample")
-        picks = pd.DataFrame({"role": np.where(table["label"] == 1, "point", None)})
+        picks = pd.DataFrame({"role": table["label"].map({1: "point"})})
         return _with_picks(table, picks.reindex(columns=["role", "essential", "needs", "owner"]))
     table = written()
     table = table[table["conversation"].str.startswith(_STAND_INS[name])].reset_index(drop=True)

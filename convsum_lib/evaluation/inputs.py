@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Mapping
+from typing import TypeAlias
 
 import pandas as pd
 
@@ -11,8 +12,8 @@ from convsum_lib.conversations import complete
 from convsum_lib.errors import InputError
 from convsum_lib.readers import read
 
-Corpus = pd.DataFrame | str | os.PathLike[str]
-Abstracts = pd.DataFrame | Mapping[str, str]
+Corpus: TypeAlias = pd.DataFrame | str | os.PathLike[str]
+Abstracts: TypeAlias = pd.DataFrame | Mapping[str, str]
 
 _ANSWERS = r"label|votes|annotator_\d+|abstract|outcomes|picked|role|essential|needs|owner"
 
@@ -20,7 +21,7 @@ _ANSWERS = r"label|votes|annotator_\d+|abstract|outcomes|picked|role|essential|n
 def as_table(corpus: Corpus) -> pd.DataFrame:
     """The completed table, with an index that names each row once."""
     if isinstance(corpus, str | os.PathLike):
-        corpus = corpora.load(corpus) if corpus in corpora.NAMES else read(os.fspath(corpus))  # type: ignore[arg-type]
+        corpus = corpora.load(corpus) if corpus in corpora.NAMES else read(os.fspath(corpus))
     table = complete(corpus)
     if table.empty:
         raise InputError("the corpus has no sentences")

@@ -1,6 +1,6 @@
 """A trained model for one kind of conversation, and how it scores sentences."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -43,7 +43,7 @@ class Scorer:
     """
 
     names: list[str]
-    learners: list[Network] | list[Graph]
+    learners: Sequence[Network | Graph]
     """Their probabilities are averaged."""
     center: np.ndarray
     scale: np.ndarray
