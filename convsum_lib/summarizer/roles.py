@@ -13,14 +13,16 @@ _SETTLES = (
     r"|(?:let's|we'll|we will) (?:go|stick) with|looks? (?:fine|good|ok)|(?:fine|ok|okay) (?:with|by) me"
     r"|motion (?:carries|passes|is carried)|won't ?fix)\b|^\W*(?:yes|no|ok)\W*$"
 )
+_SPOKEN = 0.85
 _LEAST = 0.05  # below this, the words are not read
 
 
 def confidence(role: str, chance: np.ndarray, table: pd.DataFrame) -> np.ndarray:
     """The model's probability of a role, weighed with what the words plainly show.
 
-    Words that settle something double a decision's. Without them a written decision has none, since at no
-    probability was the model right often enough. An open question needs its question mark.
+    A written decision needs words that settle something, and then counts double. Without them the model was
+    not right often enough at any probability. A spoken one counts a little less. An open question needs its
+    question mark.
     """
     if role not in ("decision", "question"):
         return chance
@@ -28,7 +30,7 @@ def confidence(role: str, chance: np.ndarray, table: pd.DataFrame) -> np.ndarray
     shown = phrases.matches(phrases.strings(table["text"]), pattern, chance > _LEAST)
     if role == "question":
         return chance * shown
-    return np.minimum(chance * np.where(shown, 2, table["modality"] == "meeting"), 1)
+    return np.minimum(chance * np.where(table["modality"] == "meeting", _SPOKEN, 2 * shown), 1)
 
 
 def likely_roles(heads: pd.DataFrame, table: pd.DataFrame, otherwise: np.ndarray) -> np.ndarray:
