@@ -42,7 +42,7 @@ def as_abstracts(abstracts: Abstracts | None, table: pd.DataFrame) -> dict[str, 
         abstracts = pd.DataFrame({"conversation": table["conversation"], "text": table["abstract"]})
     if not {"conversation", "text"} <= set(abstracts):
         raise InputError("the abstracts need the columns 'conversation' and 'text'")
-    named = abstracts[["conversation", "text"]].dropna().drop_duplicates()
+    named = abstracts[["conversation", "text"]].dropna().drop_duplicates()  # type: ignore[index, union-attr]
     found = named.groupby(named["conversation"].astype(str))["text"].agg(list).to_dict()
     if found and not found.keys() & set(table["conversation"].astype(str)):
         raise InputError(f"no abstract is of a conversation in the corpus; the first is of {min(found)!r}")
