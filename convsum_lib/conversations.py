@@ -1,5 +1,7 @@
 """The one table: a row per sentence or utterance, in order."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
@@ -71,6 +73,17 @@ def run_ids(*columns: pd.Series | np.ndarray) -> np.ndarray:
     return np.cumsum(changes)
 
 
+def is_calendar_time(seconds: Any) -> Any:
+    """Whether seconds, or each of many, count from 1970 and not from midnight or a recording's start.
+
+    No recording lasts three years, and no message is from the year 5000.
+
+    >>> is_calendar_time(np.array([3600, 1.7e9, np.nan])).tolist()
+    [False, True, False]
+    """
+    return (seconds > 1e8) & (seconds < 1e11)
+
+
 def _strings(column: pd.Series) -> pd.Series:
     return column.astype("str").mask(column.isna(), "")  # pandas 2 would make "nan" of a gap
 
@@ -99,7 +112,7 @@ def yes_no(column: pd.Series) -> np.ndarray:
 
 
 def _modality(table: pd.DataFrame, chosen: str | None) -> pd.Series | str:
-    dated = "start" in table and table["start"].max() > 1e8  # no recording lasts three years
+    dated = "start" in table and is_calendar_time(table["start"]).any()
     guess = "email" if dated or "quoted" in table else "meeting"
     modality: pd.Series | str = chosen or guess
     if chosen is None and "modality" in table:

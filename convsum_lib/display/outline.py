@@ -5,20 +5,19 @@ from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
 from functools import lru_cache
 from itertools import compress, groupby
-from math import isfinite, isnan, nan
+from math import isfinite, nan
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from convsum_lib.conversations import run_ids
+from convsum_lib.conversations import is_calendar_time, run_ids
 from convsum_lib.meetings.phrases import topic_headings
 from convsum_lib.meetings.topics import sections
 from convsum_lib.readers.delimited import CONTROLS
 from convsum_lib.text import word_counts
 
 _CONTROL = re.compile(f"[{CONTROLS}]")
-_CALENDAR = (1e8, 1e11)  # epoch seconds; no recording lasts three years
 _ROLES = ("request", "decision", "action", "question")
 
 
@@ -172,11 +171,11 @@ def counted(number: int, noun: str) -> str:
 
 @lru_cache(maxsize=64)  # a message's sentences share their time
 def _when(seconds: float, is_mail: bool) -> str:
-    if isnan(seconds) or not 0 <= seconds < _CALENDAR[1]:
-        return ""
-    if seconds > _CALENDAR[0]:
+    if is_calendar_time(seconds):
         moment = datetime.fromtimestamp(0, UTC) + timedelta(seconds=seconds)
         return f"{moment:%Y-%m-%d}" if is_mail else f"{moment:%Y-%m-%d %H:%M}"
+    if not 0 <= seconds < 1000 * 3600:  # unknown, or more than a clock shows
+        return ""
     minutes, second = divmod(int(seconds), 60)
     return f"{minutes // 60}:{minutes % 60:02}:{second:02}" if minutes >= 60 else f"{minutes}:{second:02}"
 

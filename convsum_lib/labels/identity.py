@@ -15,6 +15,8 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from convsum_lib.conversations import is_calendar_time
+
 ID = "sentence_id"
 """The column that says how a row was first read, so that a person may correct any of the others."""
 
@@ -23,7 +25,6 @@ Pairs = dict[int, int]
 
 _ID = re.compile(r"([0-9a-f]{8})_([0-9a-f]{16})_(-?\d*)")
 _WORD = re.compile(r"[+-]?\w+")
-_CALENDAR = 1e8  # epoch seconds; no recording lasts three years
 _ZONE_STEP, _FARTHEST_ZONE = 15 * 60, 14 * 3600
 # Without a dated message in common: the share of the shorter version's letters that must be in both.
 _SHARED_IF_NAMED_ALIKE, _SHARED_IF_RENAMED = 0.8, 0.95
@@ -200,7 +201,7 @@ def _same_moment(one: int | None, other: int | None) -> bool:
 
 
 def _dated(time: int | None) -> bool:
-    return time is not None and time > _CALENDAR
+    return time is not None and is_calendar_time(time)
 
 
 def _words(version: Version, rows: list[int]) -> list[str]:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from convsum_lib.conversations import complete
+from convsum_lib.conversations import complete, is_calendar_time
 from convsum_lib.errors import InputError
 from convsum_lib.files import encodable
 from convsum_lib.readers.chats.exports import Bundle, chats_in, issue_bundle
@@ -40,7 +40,7 @@ class Narrowing(NamedTuple):
             keep &= titles.str.casefold().str.contains(self.subject.casefold(), regex=False)
         if "start" in table and (self.since, self.until) != (None, None):
             within = table["start"].between(self.since or 0, self.until or float("inf"))
-            keep &= within | ~table["start"].gt(1e8).groupby(table["conversation"]).transform("any")
+            keep &= within | ~is_calendar_time(table["start"]).groupby(table["conversation"]).transform("any")
         keep = keep.groupby(table["conversation"]).transform("any") | table["modality"].eq("meeting")
         return table if keep.all() else table[keep].reset_index(drop=True)
 

@@ -161,8 +161,3 @@ def _day_first(cells: list[str], column: str, chosen: bool | None) -> bool:
             raise ambiguous_date(f"column {column!r}", unclear[0])
         return chosen
     return day_first
-
-
-def is_calendar_time(seconds: float) -> bool:
-    """Whether seconds count from 1970, and not from midnight or the start of a recording."""
-    return 1e8 < seconds < 1e11

@@ -7,7 +7,7 @@ from datetime import date
 import numpy as np
 import pandas as pd
 
-from convsum_lib.conversations import complete
+from convsum_lib.conversations import complete, is_calendar_time
 from convsum_lib.errors import InputError
 from convsum_lib.features.context_rows import gather
 from convsum_lib.summarizer.links import Lines, find_links
@@ -50,11 +50,11 @@ def new_rows(table: pd.DataFrame, new_since: str | date | None) -> np.ndarray:
     from convsum_lib.readers.parts import epoch  # not at the top: a table in memory needs no readers
 
     first = epoch(new_since, "new_since")
-    if "start" not in table or not table["start"].max() > 1e8:  # no recording lasts three years
+    if "start" not in table or not is_calendar_time(table["start"]).any():
         name = str(table["conversation"].iloc[0])
         raise InputError(f"{name!r} has no dates, so nothing tells what is new since {new_since}")
     start, conversation = pd.Series(table["start"].to_numpy()), pd.factorize(table["conversation"])[0]
-    start = start.where(start > 1e8).groupby([conversation, table["turn"].to_numpy()]).ffill()
+    start = start.where(is_calendar_time(start)).groupby([conversation, table["turn"].to_numpy()]).ffill()
     start = start.groupby(conversation).bfill().groupby(conversation).ffill()
     return ~(start < first).to_numpy()
 

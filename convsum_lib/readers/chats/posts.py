@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from convsum_lib.conversations import is_calendar_time
 from convsum_lib.errors import InputError
 from convsum_lib.files import encodable
 from convsum_lib.readers.prose import text_rows
 from convsum_lib.readers.transcripts.speech import tidy
-from convsum_lib.readers.values import is_calendar_time
 
 MAX_POSTS = 1_000_000
 """The most messages in one file or channel."""
