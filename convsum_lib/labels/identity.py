@@ -32,6 +32,7 @@ _LETTERS_TO_RECOGNISE = 100  # under another name, a bare "Thanks!" is not evide
 _WORTH_PAIRING = 0.2  # the same share in sentences, far below what could pass
 _MOST_CORRECTED = 0.05  # of the shared letters
 _WORDS_KEPT = 0.7  # by a passage that was corrected, and not replaced
+_LONGEST_OPENING = 20  # sentences that two meetings may begin with, word for word
 
 
 @dataclass(frozen=True)
@@ -98,14 +99,19 @@ class Version:
         return self.said[row - 1] if row else ""
 
 
-def recognise(saved: dict[str, Version], new: Version) -> tuple[str | None, Pairs]:
-    """The name of the saved version of ``new``, if there is one, and the rows that they share."""
+def recognise(saved: dict[str, Version], new: Version, known_as: str = "") -> tuple[str | None, Pairs]:
+    """The name of the saved version of ``new``, if there is one, and the rows that they share.
+
+    A table that came from the file is ``known_as`` one of its names, however that one has grown since.
+    """
     found = []
     for name, old in saved.items():
         if not _could_be_one(old, new):
             continue
         pairs = _pair(old, new)
-        if pairs and _enough_in_common(old, new, pairs) and not _diverge(old, new, pairs):
+        if not pairs or not _enough_in_common(old, new, pairs) or _diverge(old, new, pairs):
+            continue
+        if name == known_as or not _only_open_alike(old, new, pairs):
             fit = bool(old.names & new.names), old.letters(pairs), -old.letters()
             found.append((fit, name, pairs))
     return max(found, key=lambda match: match[0])[1:] if found else (None, {})
@@ -172,6 +178,19 @@ def _enough_in_common(old: Version, new: Version, pairs: Pairs) -> bool:
     if alike:
         return shared >= _SHARED_IF_NAMED_ALIKE * shorter
     return shared >= max(_SHARED_IF_RENAMED * shorter, _LETTERS_TO_RECOGNISE)
+
+
+def _only_open_alike(old: Version, new: Version, pairs: Pairs) -> bool:
+    """Whether one ends where the other goes on, after no more than another conversation could open with."""
+    last = max(pairs)
+    old_goes_on, new_goes_on = last + 1 < len(old.said), max(pairs.values()) + 1 < len(new.said)
+    if old_goes_on == new_goes_on:
+        return False
+    if old.opening or _dated(old.times[last]):  # a request that only the saved thread has an answer to
+        return {old.speakers[row] for row in pairs} == {old.speakers[0]} != set(old.speakers[last:])
+    times = [(old.times[a], new.times[b]) for a, b in pairs.items()]
+    another_recording = any(a != b and None not in (a, b) for a, b in times)
+    return len(pairs) < _LONGEST_OPENING and (old_goes_on or another_recording)
 
 
 def _diverge(old: Version, new: Version, pairs: Pairs) -> bool:

@@ -36,10 +36,10 @@ def reopen(path: Path | None, conversation: pd.DataFrame) -> pd.DataFrame:
     Saved rows replace the table's own, and ``saved`` marks them. Sentences that only the saved version has
     are put back in their places. ``done`` is true if it was marked so and has not grown since.
     """
-    stored, given = _stored(path), _given(conversation)
+    stored = _stored(path)
     if not stored.versions:
-        return given.assign(done=False, saved=False)
-    merged = _merge(stored, given)
+        return _given(conversation).assign(done=False, saved=False)
+    merged = _merge(stored, conversation)
     return merged.drop(columns=["_row", "_saved"]).assign(saved=merged["_saved"])
 
 
@@ -68,7 +68,7 @@ def save_labels(
         target.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(target.with_name(f".{target.name}.lock"), timeout=_LOCK_SECONDS):
             stored = _stored(path)
-            merged = _merge(stored, _given(conversation))
+            merged = _merge(stored, conversation)
             rows, _ = merged.pop("_row"), merged.pop("_saved")
             merged["label"] = rows.map(dict(ticks)).astype(float).fillna(merged["label"]).astype(np.int8)
             if done is not None:  # nobody has judged a sentence that another writer has just added
@@ -114,13 +114,15 @@ def _given(conversation: pd.DataFrame) -> pd.DataFrame:
     return given.assign(label=given.get("label", UNKNOWN))
 
 
-def _merge(stored: _Stored, given: pd.DataFrame) -> pd.DataFrame:
+def _merge(stored: _Stored, conversation: pd.DataFrame) -> pd.DataFrame:
     """The conversation joined with its saved version. ``_row`` numbers its own rows."""
-    (table, saved, _), version = stored, Version.of(given)
-    name, pairs = recognise(saved, version)
+    (table, saved, _), given = stored, _given(conversation)
+    version, own_name = Version.of(given), " ".join(str(given["conversation"].iloc[0]).split())
+    from_file = "saved" in conversation and conversation["saved"].eq(True).any()
+    name, pairs = recognise(saved, version, own_name if from_file else "")
     merged = given.assign(**{ID: version.ids}, _row=given.index, _saved=False, done=False)
     if name is None:
-        name = wanted = " ".join(str(given["conversation"].iloc[0]).split()) or "conversation"
+        name = wanted = own_name or "conversation"
         numbered = (f"{wanted} #{number}" for number in count(2))
         while name in saved:
             name = next(numbered)
@@ -157,6 +159,5 @@ def _updated(stored: pd.DataFrame, merged: pd.DataFrame) -> pd.DataFrame:
 
 def _as_csv(note: str, table: pd.DataFrame) -> str:
     flags = {name: table[name].eq(True).astype(int) for name in ("done", "quoted") if name in table}
-    return (
-        "\ufeff" + note + to_csv(table.assign(**flags))
-    )  # without the byte-order mark, Excel misreads UTF-8
+    # Without the byte-order mark, Excel misreads UTF-8.
+    return "\ufeff" + note + to_csv(table.assign(**flags))

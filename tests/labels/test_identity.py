@@ -4,7 +4,8 @@ import pandas as pd
 import pytest
 
 from convsum_lib import read
-from convsum_lib.labels import read_labels, reopen, save_labels
+from convsum_lib.conversations import complete
+from convsum_lib.labels import progress, read_labels, reopen, save_labels
 
 REQUEST = (
     "We need forty oak chairs for the reading room, delivered to the side door before the end of May. "
@@ -64,11 +65,59 @@ def test_one_request_to_three_suppliers_makes_three_conversations(path, mailbox,
     assert read_labels(path)["label"].sum() == 3
 
 
-@pytest.mark.parametrize(("name", "later"), [("Chairs", 95), ("Chairs (the second)", 0)])
-def test_an_unanswered_request_is_not_the_start_of_an_answered_one(path, name, later):
-    answered = talk(f"Ann: {REQUEST}", "Bo: Yes.", name="Chairs").assign(start=[1.7e9 + 7, 1.8e9])
-    save_labels(path, answered, {0: True})
-    assert not ticked(path, talk(f"Ann: {REQUEST}", name=name).assign(start=1.7e9 + 7 + later))
+def stays_apart(path, labelled, other):
+    """Whether ``other`` opens as itself, and labelling it leaves the finished one as it was."""
+    save_labels(path, labelled.assign(label=0), {0: True}, done=True)
+    before, opened = read_labels(path), reopen(path, other)
+    if opened["text"].tolist() != other["text"].tolist() or opened["saved"].any():
+        return False
+    save_labels(path, opened.assign(label=0), {1: True})
+    pd.testing.assert_frame_equal(read_labels(path), before)
+    assert progress(path, [complete(labelled), complete(other)]) == ["done", "begun"]
+    return [reopen(path, table)["label"].argmax() for table in (labelled, other)] == [0, 1]
+
+
+@pytest.mark.parametrize("time", ["09:00:00", "10:00:00", "09:01:35"])
+@pytest.mark.parametrize("one_file", [True, False])
+@pytest.mark.parametrize("reminded", [True, False])
+def test_an_unanswered_request_is_not_the_start_of_an_answered_one(path, mailbox, time, one_file, reminded):
+    def request(to, time):
+        return [(to, "", "Ann", f"4 {time}", REQUEST), (f"{to}2", to, "Ann", "5 09:00:00", "Any news?")]
+
+    answered = [*request("Bo", "09:00:00")[: 1 + reminded], (3, "Bo", "Bo", "6 09:00:00", "It costs 900.")]
+    waiting = request("Cy", time)[: 1 + reminded]
+    threads = mailbox(*answered, *waiting) if one_file else mailbox(*answered) + mailbox(*waiting)
+    assert stays_apart(path, *threads)
+
+
+@pytest.mark.parametrize("lines", [2, 3])
+@pytest.mark.parametrize("change", [{}, {"speaker": ""}, {"start": lambda table: table.index * 4.0}])
+def test_a_standup_that_ends_early_is_not_an_older_copy_of_a_longer_one(path, lines, change):
+    monday = talk(f"Ann: {REQUEST}", "Ann: Who starts?", "Bo: Nothing from me.", "Cy: +1").assign(**change)
+    assert stays_apart(path, monday, monday[:lines])
+
+
+@pytest.mark.parametrize("later", [0, 3])
+def test_a_short_standup_has_grown_only_if_it_is_the_same_recording(path, later):
+    longer = talk("Ann: Who starts?", "Bo: Nothing from me.", "Cy: It is red.").assign(start=[1, 4, 9])
+    assert stays_apart(path, longer[:2], longer.assign(start=longer["start"] + later)) == bool(later)
+
+
+def test_an_older_copy_that_holds_an_answer_or_much_of_a_meeting_has_its_ticks(path, mailbox):
+    messages = [(n, n - 1 or "", who, f"{n} 09:00:00", f"Point {n}.") for n, who in enumerate("ABA", 1)]
+    save_labels(path, mailbox(*messages)[0].assign(label=0), {2: True})
+    assert ticked(path, mailbox(*messages[:2])[0]) == ["A: Point 3."]
+    meeting = talk(*(f"{'AB'[number % 2]}: Item {number}." for number in range(30)))
+    save_labels(path, meeting, {29: True})
+    assert ticked(path, meeting[:25]) == ["B: Item 29."]
+
+
+def test_a_mail_whose_signature_was_once_read_as_text_has_its_ticks(path, mailbox):
+    (mail,) = mailbox((1, "", "Ann", "4 09:00:00", REQUEST))
+    save_labels(
+        path, pd.concat([mail, mail[-1:].assign(text="Ann Lee, Librarian")]).assign(label=0), {0: True}
+    )
+    assert len(ticked(path, mail)) == 1
 
 
 @pytest.mark.parametrize("author", ["Bo", "Di"])

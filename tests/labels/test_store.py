@@ -110,10 +110,11 @@ def test_a_grown_thread_keeps_its_ticks_and_must_be_finished_again(path, name):
 
 
 def test_an_older_copy_neither_drops_nor_finishes_later_sentences(path):
+    in_one_tab = save_labels(path, thread(THREAD[:2]), {})
     save_labels(path, thread(), {2: True})
-    merged = save_labels(path, thread([THREAD[0], THREAD[1], THREAD[3]]), {2: True}, done=True)
+    merged = save_labels(path, in_one_tab, {1: True}, done=True)
     assert merged["text"].tolist() == THREAD
-    assert merged["label"].tolist() == [0, 0, 1, 1, 0]
+    assert merged["label"].tolist() == [0, 1, 1, 0, 0]
     assert not merged["done"].any()
 
 
