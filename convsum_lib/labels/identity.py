@@ -9,7 +9,6 @@ import re
 import unicodedata
 from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Iterable
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -35,50 +34,49 @@ _WORDS_KEPT = 0.7  # by a passage that was corrected, and not replaced
 _LONGEST_OPENING = 20  # sentences that two meetings may begin with, word for word
 
 
-@dataclass(frozen=True)
+def name_of(rows: pd.DataFrame) -> str:
+    """A conversation's name as the labels file has it."""
+    return " ".join(str(rows["conversation"].iloc[0]).split())
+
+
 class Version:
-    """One conversation as it was read at some time, with an entry in each list for each sentence."""
+    """One conversation as it was read at some time, with an entry in each list for each sentence.
 
-    ids: list[str]
-    said: list[str]
-    """A checksum of the speaker and text."""
-    times: list[int | None]
-    texts: list[str]
-    speakers: list[str]
-    names: set[str]
-    """Checksums of the names under which it has been read."""
-    title: str
-    opening: int
-    """How many sentences its first mail has."""
-    has_ids: bool
+    It is made from a completed table. A ``saved`` one's name may have been given a number.
+    """
 
-    @classmethod
-    def of(cls, rows: pd.DataFrame, saved: bool = False) -> "Version":
-        """The version in a completed table. A ``saved`` one's name may have been given a number."""
-
-        def column(name: str, blank: object) -> list:
-            return (
-                rows[name].to_numpy(object, na_value=blank).tolist() if name in rows else [blank] * len(rows)
-            )
-
-        texts, speakers = list(map(_plain, column("text", ""))), column("speaker", "")
-        found = [_ID.fullmatch(cell) for cell in column(ID, "")]
-        name, has_ids = " ".join(str(rows["conversation"].iloc[0]).split()), any(found)
-        own = _checksum(name, 4)
+    def __init__(self, rows: pd.DataFrame, saved: bool = False) -> None:
+        self._rows, name = rows, name_of(rows)
+        self.speakers, self.title = self._column("speaker", ""), self._column("title", "")[0]
+        found = list(map(_ID.fullmatch, self._column(ID, "")))
+        self.has_ids, own = any(found), _checksum(name, 4)
         parts = [
-            match.groups() if match else (own, _checksum(f"{speaker}\n{text}", 8), _seconds(start))
-            for match, speaker, text, start in zip(
-                found, speakers, texts, column("start", np.inf), strict=True
-            )
+            match.groups()
+            if match
+            else (own, _checksum(f"{self.speakers[row]}\n{self.texts[row]}", 8), _seconds(start))
+            for row, (match, start) in enumerate(zip(found, self._column("start", np.inf), strict=True))
         ]
-        names = {part[0] for part in parts}
-        if saved and not has_ids:
-            names.add(_checksum(re.sub(r" #\d+$", "", name), 4))
-        turns = rows["turn"].to_numpy()
-        opening = int((turns == turns[0]).sum()) if speakers[0] and rows["modality"].iloc[0] == "email" else 0
-        said, times = [part[1] for part in parts], [int(part[2]) if part[2] else None for part in parts]
-        ids = list(map("_".join, parts))
-        return cls(ids, said, times, texts, speakers, names, column("title", "")[0], opening, has_ids)
+        self.ids = list(map("_".join, parts))
+        self.names = {part[0] for part in parts}
+        """Checksums of the names under which it has been read."""
+        if saved and not self.has_ids:
+            self.names.add(_checksum(re.sub(r" #\d+$", "", name), 4))
+        self.said = [part[1] for part in parts]
+        """A checksum of the speaker and text."""
+        self.times = [int(part[2]) if part[2] else None for part in parts]
+        turns, is_mail = rows["turn"].to_numpy(), self.speakers[0] and rows["modality"].iloc[0] == "email"
+        self.opening = int((turns == turns[0]).sum()) if is_mail else 0
+        """How many sentences its first mail has."""
+
+    def _column(self, name: str, blank: object) -> list:
+        if name not in self._rows:
+            return [blank] * len(self._rows)
+        return self._rows[name].to_numpy(object, na_value=blank).tolist()
+
+    @cached_property
+    def texts(self) -> list[str]:
+        """Its sentences, without what a spreadsheet changes."""
+        return list(map(_plain, self._column("text", "")))
 
     @cached_property
     def moments(self) -> set[int | None]:
@@ -104,6 +102,8 @@ def recognise(saved: dict[str, Version], new: Version, known_as: str = "") -> tu
 
     A table that came from the file is ``known_as`` one of its names, however that one has grown since.
     """
+    if same := [name for name, old in saved.items() if old.ids == new.ids]:  # as at every tick
+        return known_as if known_as in same else same[0], {row: row for row in range(len(new.ids))}
     found = []
     for name, old in saved.items():
         if not _could_be_one(old, new):
@@ -127,8 +127,6 @@ def _could_be_one(old: Version, new: Version) -> bool:
 
 def _pair(old: Version, new: Version) -> Pairs:
     """Pair the sentences by the surest evidence first, so that of two alike each finds its own."""
-    if (old.said, old.times) == (new.said, new.times):
-        return {row: row for row in range(len(old.said))}
     pairs: Pairs = {}
 
     def by(key: Callable[[Version, int], Hashable], in_place: bool = False) -> None:
@@ -228,7 +226,7 @@ def _words(version: Version, rows: list[int]) -> list[str]:
 
 
 def _plain(text: str) -> str:
-    """Text without what a spreadsheet changes: case, spacing, and the point after a number."""
+    """Text without case, spacing, and the point after a number."""
     return " ".join(unicodedata.normalize("NFKC", text).casefold().split()).rstrip(".")
 
 

@@ -19,7 +19,7 @@ from filelock import FileLock, Timeout
 from convsum_lib.conversations import UNKNOWN, complete, run_ids
 from convsum_lib.errors import InputError
 from convsum_lib.files import write_text
-from convsum_lib.labels.identity import ID, Pairs, Version, recognise
+from convsum_lib.labels.identity import ID, Pairs, Version, name_of, recognise
 from convsum_lib.labels.table import tidy
 from convsum_lib.readers.delimited import find_header
 from convsum_lib.readers.source import NoContentError, as_text, load, naming
@@ -49,7 +49,7 @@ def progress(path: Path, conversations: Sequence[pd.DataFrame]) -> list[str]:
     done = table.groupby("conversation")["done"].all()
 
     def state(rows: pd.DataFrame) -> str:
-        name, pairs = recognise(saved, Version.of(rows)) if saved else (None, {})
+        name, pairs = recognise(saved, Version(rows)) if saved else (None, {})
         return "" if name is None else "done" if done[name] and len(pairs) == len(rows) else "begun"
 
     return list(map(state, conversations))
@@ -106,7 +106,7 @@ def _parsed(path: Path, content: bytes) -> _Stored:
         table = complete(named(from_delimited(text), path.stem))
         table = tidy(table.assign(conversation=table["conversation"].astype("str")))
     conversations = table.groupby("conversation", sort=False)
-    return _Stored(table, {name: Version.of(rows, saved=True) for name, rows in conversations}, note)
+    return _Stored(table, {name: Version(rows, saved=True) for name, rows in conversations}, note)
 
 
 def _given(conversation: pd.DataFrame) -> pd.DataFrame:
@@ -117,7 +117,7 @@ def _given(conversation: pd.DataFrame) -> pd.DataFrame:
 def _merge(stored: _Stored, conversation: pd.DataFrame) -> pd.DataFrame:
     """The conversation joined with its saved version. ``_row`` numbers its own rows."""
     (table, saved, _), given = stored, _given(conversation)
-    version, own_name = Version.of(given), " ".join(str(given["conversation"].iloc[0]).split())
+    version, own_name = Version(given), name_of(given)
     from_file = "saved" in conversation and conversation["saved"].eq(True).any()
     name, pairs = recognise(saved, version, own_name if from_file else "")
     merged = given.assign(**{ID: version.ids}, _row=given.index, _saved=False, done=False)

@@ -5,6 +5,7 @@ import json
 import re
 import unicodedata
 from collections.abc import Iterable
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -54,8 +55,9 @@ def to_csv(table: pd.DataFrame, header: bool = True) -> str:
     "Fine.",-1
     """
     safe = table.rename(columns=lambda name: guard(str(name)))
+    guarded = cache(guard)  # names repeat
     for name in safe.select_dtypes(exclude=["number", "bool"]):
-        safe[name] = safe[name].map(lambda cell: guard(str(cell)), na_action="ignore")
+        safe[name] = safe[name].map(lambda cell: guarded(str(cell)), na_action="ignore")
     return safe.to_csv(index=False, header=header, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n")
 
 

@@ -142,7 +142,7 @@ def test_the_summary_opens_as_the_command_prints_it(bench, capsys, name):
     assert shown.split() == [word for word in capsys.readouterr().out.split() if word.strip("=")]
 
 
-def test_a_long_conversation_is_shown_before_it_is_scored_and_late_scores_are_dropped(bench, monkeypatch):
+def test_a_long_conversation_is_ticked_before_it_is_scored_and_late_scores_are_dropped(bench, monkeypatch):
     go, summarize = threading.Event(), preview.summarize
     monkeypatch.setattr(preview, "AT_ONCE", 2)
     monkeypatch.setattr(
@@ -151,11 +151,13 @@ def test_a_long_conversation_is_shown_before_it_is_scored_and_late_scores_are_dr
     bench.picker.file.index = 2
     abandoned = bench.ticks.preview.worker
     upload(bench, "call.txt", transcript())
-    assert MARKER in bench.ticks.sentences[0].value and bench.ticks.boxes[0].disabled
+    assert MARKER in bench.ticks.sentences[0].value and not bench.ticks.boxes[1].disabled
+    flip(bench, 1)
+    assert saved(bench)["label"].tolist() == ticked(bench)[:3] == [0, 1, 0]
     go.set()
     for worker in (abandoned, bench.ticks.preview.worker):
         worker.join()
-    assert "of 3 sentences" in bench.ticks.preview.summary.value and not bench.ticks.boxes[0].disabled
+    assert "of 3 sentences" in bench.ticks.preview.summary.value and ticked(bench)[:3] == [0, 1, 0]
     assert "Score 0." in bench.ticks.sentences[0].value
 
 

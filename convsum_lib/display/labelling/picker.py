@@ -65,7 +65,7 @@ class Picker:
         self._open(self.file.label, self.file.value)
 
     def mark(self, state: str) -> None:
-        """Note that the open conversation is now "begun" or "done"."""
+        """Note that the open conversation is "begun", "done" or neither."""
         if self._states[self.conversation.value] != state:
             self._states[self.conversation.value] = state
             self._list(self.conversation.value)
@@ -81,8 +81,9 @@ class Picker:
         self._opened, self._conversations = (printable(label), path), found[:MOST_LISTED]
         self._offer_files([self._opened])
         self._states = [""] * len(self._conversations)
-        with suppress(InputError):  # the tick list says why the labels cannot be read
-            self._states = progress(self._labels, self._conversations)
+        if len(found) > 1:  # the open one is marked by the tick list
+            with suppress(InputError):  # which also says why the labels cannot be read
+                self._states = progress(self._labels, self._conversations)
         self._remarks = " There are more: narrow them by date or subject." * (len(found) > MOST_LISTED)
         self._remarks += "".join(notice(f"{path.name}: {n}.") for n in problems if isinstance(n, Note))
         problems = [problem for problem in problems if not isinstance(problem, Note)]

@@ -22,14 +22,14 @@ PAGE = 12
 
 
 class TickList:
-    """The summary, and a box to tick for each sentence. ``on_save`` hears "begun" or "done" after each save.
+    """The summary, and a box to tick for each sentence. ``on_state`` hears "", "begun" or "done".
 
     A box is a button that the kernel redraws once the file is written. A checkbox would tick itself in the
     browser, even if the save failed or the kernel had gone.
     """
 
-    def __init__(self, labels: Path, on_save: Callable[[str], None]) -> None:
-        self._path, self._on_save = labels, on_save
+    def __init__(self, labels: Path, on_state: Callable[[str], None]) -> None:
+        self._path, self._on_state = labels, on_state
         self._table = pd.DataFrame()
         self._problem = ""
         self.preview, self.status = Preview(self._draw), widgets.HTML()
@@ -53,12 +53,14 @@ class TickList:
     def show(self, conversation: pd.DataFrame) -> None:
         """Open a conversation with its saved ticks."""
         unasked, problem = self._table.empty, ""
-        alone = reopen(None, conversation)
         try:
             table = reopen(self._path, conversation)
         except InputError as error:
-            table, problem = alone, f"{self._path} cannot be read." if unasked else str(error)
+            table = reopen(None, conversation)
+            problem = f"{self._path} cannot be read." if unasked else str(error)
+        self._on_state(_state(table))
         if unasked:  # what is shown unasked may be saved with the notebook, so it takes no text from the file
+            alone = reopen(None, conversation)
             table = alone.assign(**table[["label", "done", "saved"]]) if len(table) == len(alone) else alone
         with self.preview.lock:
             self._table, self._problem = table, problem
@@ -103,7 +105,7 @@ class TickList:
             self._problem = f"NOT SAVED: {error}. Put that right, then click again."
         else:
             self._problem = ""
-            self._on_save("done" if self._table["done"].all() else "begun")
+            self._on_state(_state(self._table))
         if not self._table["text"].equals(shown["text"]):  # another tab or a spreadsheet has changed the file
             self.preview.show(self._table)
         self._draw()
@@ -120,20 +122,22 @@ class TickList:
                 if row < len(table):
                     _show_tick(self.boxes[place], str(row + 1), labels[row], table["saved"][row])
             _show_tick(self.done, "Done: I have judged every sentence", table["done"].all(), True)
-            for button in (*self.boxes, self.done):
-                button.disabled = scored is None  # the suggestions are still to come
             self.status.value = notice(self._problem) if self._problem else plain(self._progress(labels))
 
     def _progress(self, labels: pd.Series) -> str:
         ticked = f"Page {self.page.value:,} of {self.page.max:,}; {labels.sum():,} of {len(labels):,} ticked."
         new = ~self._table["saved"]
+        if new.all() and self.preview.scored is None:
+            return f"{ticked} Suggestions are coming. Tick now, and only your own ticks are saved."
         if new.all():
             return f"{ticked} These are suggestions: your first change saves them."
         if new.any():
             return f"{ticked} It has grown: {new.sum():,} are new, from sentence {new.argmax() + 1:,} on."
-        return (
-            f"{ticked} Saved in {self._path}, and {'done' if self._table['done'].all() else 'not yet done'}."
-        )
+        return f"{ticked} Saved in {self._path}, and {'not yet ' * (_state(self._table) != 'done')}done."
+
+
+def _state(table: pd.DataFrame) -> str:
+    return "done" if table["done"].all() else "begun" if table["saved"].any() else ""
 
 
 def _show_tick(button: widgets.Button, text: str, ticked: bool, saved: bool) -> None:
