@@ -12,7 +12,7 @@ import pandas as pd
 from benchmarks.measure import Comparison
 from tools.manual import fill_pages, markdown_table
 
-NAMES = ("table1", "table3", "summarizer", "commands", "mailbox")
+NAMES = ("table1", "table3", "summarizer", "commands", "mailbox", "widget")
 
 
 def main() -> None:

@@ -3,6 +3,7 @@
 import subprocess
 import sys
 import tempfile
+from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 
@@ -15,13 +16,10 @@ _MEETING = "Bed004"
 
 def run(runs: int) -> list[Comparison]:
     meeting = corpora.load("icsi").query("conversation == @_MEETING").dropna(subset=["start", "end"])
-    cues = [
-        f"{_clock(row.start)} --> {_clock(row.end)}\n<v {row.speaker}>{row.text}"
-        for row in meeting.itertuples()
-    ]
+    cues = zip(meeting["start"], meeting["end"], meeting["speaker"], meeting["text"], strict=True)
     with tempfile.TemporaryDirectory() as folder:
         transcript = Path(folder) / "meeting.vtt"
-        write_text(transcript, "\n\n".join(["WEBVTT", *cues]))
+        write_text(transcript, as_vtt(cues))
         minutes = f"{meeting['end'].max() / 60:.0f}"
         commands: dict[str, list[str | Path]] = {
             "`convsum --help`": ["--help"],
@@ -35,6 +33,12 @@ def run(runs: int) -> list[Comparison]:
 
 def _convsum(words: list[str | Path]) -> None:
     subprocess.run([sys.executable, "-m", "convsum_lib", *words], check=True, stdout=subprocess.DEVNULL)
+
+
+def as_vtt(cues: Iterable[tuple[float, float, str, str]]) -> str:
+    """A WebVTT file of starts, ends, speakers and texts."""
+    blocks = (f"{_clock(start)} --> {_clock(end)}\n<v {who}>{text}" for start, end, who, text in cues)
+    return "\n\n".join(["WEBVTT", *blocks])
 
 
 def _clock(seconds: float) -> str:
