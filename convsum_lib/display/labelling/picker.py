@@ -1,5 +1,6 @@
 """Choosing a conversation: from a sample file, an upload, or a path on this machine."""
 
+import gc
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -72,11 +73,14 @@ class Picker:
 
     def _open(self, label: str, path: Path) -> bool:
         self.readout.value = "Reading…"
+        gc.disable()  # in a kernel with many libraries loaded, it takes a third of a long transcript's time
         try:
             found, problems = self._find(path)
         except InputError as error:
             self._refuse(str(error))
             return False
+        finally:
+            gc.enable()
         previous = _name(self._conversations[self.conversation.value]) if self._conversations else None
         self._opened, self._conversations = (printable(label), path), found[:MOST_LISTED]
         self._offer_files([self._opened])
