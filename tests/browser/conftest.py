@@ -49,8 +49,10 @@ class Lab:
         page.wait_for_function("window.ran")
 
     def run(self, page, name):
-        """Open a fresh copy of a lesson, set to the sample and to quick, and run all its cells."""
+        """Open a fresh copy of a lesson, set to the sample and to quick, and run it to its last control."""
         notebook = nbformat.read(bundled("notebooks") / name, as_version=4)
+        while notebook.cells[-1].cell_type != "code" or "live(" not in notebook.cells[-1].source:
+            notebook.cells.pop()  # the lessons' own tests run the rest
         for cell in notebook.cells:
             if cell.cell_type == "code":
                 cell.outputs, cell.execution_count = [], None

@@ -59,7 +59,7 @@ def controls(widget):
 
 
 @pytest.mark.parametrize("name", WITH_CONTROLS)
-def test_a_lesson_runs_and_every_control_changes_what_is_shown(lab, page, tmp_path, name):
+def test_every_control_of_a_lesson_changes_what_is_shown(lab, page, tmp_path, name):
     lab.run(page, name)
     widgets = page.locator(".convsum-live:not(.convsum-workbench)")
     expect(widgets).to_have_count(page.locator(".convsum-still:has(> img)").count(), timeout=PATIENCE)
