@@ -18,6 +18,7 @@ _OPEN_FILES = Path("/proc/self/fd")
 _ABANDONED_SECONDS = 600  # a younger scratch file may be another process's, and still growing
 _UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")
 _CODE_PAGES = ("cp1250", "cp1251", "cp1252", "cp932", "gb18030")
+_HEAD_START = 0.01  # for the commonest code page, since a word or two is too little to tell them apart
 
 
 def bundled(name: str) -> Path:
@@ -117,8 +118,11 @@ def decode(data: bytes) -> str:
     """The text in Unicode or in one of the usual Windows code pages, without a byte-order mark."""
     import chardet
 
-    found = chardet.detect(
-        data, include_encodings=_UNICODE + _CODE_PAGES, max_bytes=len(data) + 1, compat_names=False
+    guesses = chardet.detect_all(
+        data, True, include_encodings=_UNICODE + _CODE_PAGES, max_bytes=len(data) + 1, compat_names=False
+    )
+    found = max(
+        guesses, key=lambda guess: guess["confidence"] + _HEAD_START * (guess["encoding"] == "cp1252")
     )
     try:
         return data.decode(found["encoding"] or "utf-8")  # none, if it has many control characters
