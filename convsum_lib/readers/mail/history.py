@@ -93,7 +93,7 @@ def _introduces_indented(lines: Lines, marker: Marker, below: int) -> bool:
 
 def find_markers(lines: Lines, pasted: bool) -> Iterator[Marker]:
     """The attributions, header blocks and banners among the lines, in order."""
-    earliest, announced = 0, lines.following(0) if pasted else -1
+    earliest, announced = 0, {lines.following(0): "opening"} if pasted else {}
     for index, text in enumerate(lines.texts):
         if index < earliest or not text:
             continue
@@ -101,7 +101,7 @@ def find_markers(lines: Lines, pasted: bool) -> Iterator[Marker]:
         if text.startswith(_BANNER_STARTS) or text.endswith((":", "：")):
             marker = find_banner(lines, index)
         if not marker and (":" in text[:32] or "：" in text[:32] or text == "To"):
-            marker = find_header_block(lines, index, earliest, index == announced)
+            marker = find_header_block(lines, index, earliest, announced.get(index, ""))
         if not marker and text.endswith(_ATTRIBUTION_ENDS):
             marker = find_attribution(lines, index, earliest)
         if not marker and pasted and text.startswith("to "):
@@ -109,7 +109,7 @@ def find_markers(lines: Lines, pasted: bool) -> Iterator[Marker]:
         if marker:
             yield marker
             earliest = marker.end
-            announced = lines.following(earliest) if marker.kind == "banner" else -1
+            announced = {lines.following(earliest): "banner"} if marker.kind == "banner" else {}
 
 
 class _Nest:

@@ -18,7 +18,8 @@ _LABELS = {
     "sent": """sent, date sent, gesendet, envoyé, envoyé le, enviado, enviado el, enviada, enviada em,
         enviados, enviado em, enviadas, inviato, verzonden, verstuurd, sendt, skickat, wysłano, wysłane,
         odesláno, odoslané, lähetetty, elküldve, küldve, trimis, gönderildi, gönderilme, отправлено,
-        надіслано, στάλθηκε, נשלח, تاريخ الإرسال, تم الإرسال, 发送时间, 已发送, 寄件日期, 傳送時間,
+        надіслано, στάλθηκε, נשלח, تاريخ الإرسال, تم الإرسال, 发送时间, 发送日期, 已发送,
+        寄件日期, 傳送時間,
         送信日時, 보낸 날짜, 보낸날짜, dikirim, terkirim, đã gửi, ส่ง, भेजा गया, išsiųsta, saadetud,
         poslano, enviat, gönderilen, відправлено""",
     "date": """date, datum, fecha, data, dato, dátum, päivämäärä, päiväys, dată, tarih, дата, ημερομηνία,
@@ -32,9 +33,11 @@ _LABELS = {
         temat, předmět, predmet, aihe, tárgy, subiect, konu, тема, θέμα, נושא, الموضوع, 主题, 主旨, 主題,
         件名, 제목, subjek, perihal, chủ đề, เรื่อง, विषय, tema, teema, zadeva, assumpte,
         subiectul, naslov""",
-    "other": """bcc, reply-to, reply to, sent by, importance, priority, sensitivity, attachments,
+    "sender": "sender",
+    "other": """bcc, bcc to, copies to, send reply to, precedence, mail-followup-to,
+        reply-to, reply to, sent by, importance, priority, sensitivity, attachments,
         attachment, organization, newsgroups, message-id, in-reply-to, references, mime-version,
-        content-type, received, content-transfer-encoding, user-agent, return-path, sender, wichtigkeit,
+        content-type, received, content-transfer-encoding, user-agent, return-path, wichtigkeit,
         priorität, antwort an, anlagen, répondre à, pièces jointes, importancia, responder a, prioridade,
         priorità, rispondi a, urgentie, antwoord aan, важность, 重要性, 重要度, odgovori na, odpověď na,
         svar til, vastaus, válaszcím, odpowiedź-do, răspuns către, ответ-кому, odpovedať-pre, svara till,
@@ -101,6 +104,13 @@ BANNERS = _any_of(
     începe mesajul redirecționat, začiatok preposlanej správy, ileti başlangıcı,
     початок листа. що пересилається"""
 )
+
+FORWARDED = _any_of(
+    """forwarded, weitergeleitet, transféré, transmis, réexpédié, reenviad, encaminhad, inoltrat,
+    doorgestuurd, vidarebefordra, videresend, välitetty, przekazan, přeposlan, preposlan, továbbított,
+    redirecționat, пересылаем, переслан, перенаправлен, 转发, 轉寄, 転送, 전달"""
+)
+"""A word that makes a banner of any short line between dashes."""
 
 END_BANNERS = _any_of(
     """ende der weitergeleiteten nachricht, fin du message transféré, fin del mensaje reenviado,

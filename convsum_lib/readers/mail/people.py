@@ -15,7 +15,9 @@ _SCRAMBLED = re.compile(r"([^\s<(\"]+) (?:@end[|i]ng [|f]rom|m@[i|l]+ng o[f|]|m@
 _COMMENTED = re.compile(r"([^\s<(\"/]*@[^\s(]+|\S+ (?:at|AT|\S*@\S*(?: \S+)?) [^\s(]+) \((.+)\)")
 _LINK = re.compile(r"[<\[(] ?mailto:[^\s<>\])]*[>\])]?|<[^<>]*>", re.IGNORECASE)
 _DELEGATE = re.compile(
-    r".* (?:on behalf of|im auftrag von|de la part de|en nombre de|namens) ", re.IGNORECASE
+    r".* (?:on behalf of|im auftrag von|de la part de|pour le compte de|en nombre de|em nome de|per conto di"
+    r"|namens|på vegne af|på vegne av|от имени|代表|代理) ",
+    re.IGNORECASE,
 )
 _SHARED = re.compile(r"no-?_?reply|notifications?@|bounces?[@+]|@googlegroups|@lists?\.|^imcea")
 _ROUTING = re.compile(r"(?:/|@| AT [A-Z_]{3}).*")  # Lotus Notes: Ann Lee/Sales/Acme@Acme
@@ -53,7 +55,8 @@ def read_person(text: str) -> Person:
             address or commented[1].lower(),
             "" if "@" in commented[2].split(" ")[0] else commented[2],
         )
-    name = ADDRESS.sub("", _LINK.sub("", text)).strip(" ,;:*<>[]")
+    around = (ADDRESS.sub("", part).strip(" ,;:*<>[]") for part in _LINK.split(text))
+    name = next(filter(None, around), "").rstrip("( ")  # a post may follow the address
     if name.startswith("(") and name.endswith(")"):
         name = name[1:-1]
     name, relayed, _ = re.sub(r'\([^()]*\)|\[[^\[\]]*\]?|["“”„«»\\]', "", name).partition(" via ")

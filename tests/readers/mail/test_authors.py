@@ -151,12 +151,44 @@ OTHER_CLIENTS = {
     "----- Конец пересылаемого сообщения -----",
     "wrapped subject": f"----- Forwarded message -----\nFrom: {ANN}\n"
     f"Subject: {'Launch plans, ' * 4}and what is\nleft to do.\nTo: bob@example.org\n\n{ASKED}",
+    "wrapped subject first": f"---- Forwarded Message ----\nSubject: {'Launch plans, ' * 3}and what\n"
+    f"Remains to do\nDate: 2 Apr 2024 09:00\nFrom: {ANN}\n\n{ASKED}",
+    "folded subject last": f"{FIELDS} plans{', plans' * 7}\n  And all that is left to do before it.\n\n"
+    + ASKED,
+    "only from and to": f"From: {ANN}\nTo: Bob <bob@example.org>\n\n{ASKED}",
+    "only a name": f'----- Mail transféré -----\nDe: "Ann Lee"\n\n{ASKED}',
+    "wrapped banner": f"----- Forwarded message from Ann Lee\n<ann@example.org> -----\n\n{ASKED}",
+    "pegasus": f"--- Forwarded message follows ---\nFrom: {ANN}\nBCC to: Cy\nSubject: X\n\n{ASKED}",
+    "gnus": f"--- Start of forwarded message ---\nResent-To: cy@example.org\n{FIELDS}\nList-Id: a\n\n{ASKED}",
+    "samsung": f"--- Original Message ---\nSender : {ANN} Lead\nDate : 2024-04-02\nTitle : X\n\n{ASKED}",
+    "orange": f"> Message du 02/04/24 09:00\n> De : {ANN}\n> A : Bob\n> Objet : X\n>\n> {ASKED}",
+    "unlisted labels": f"From: {ANN}\nPosted: 2024-04-02 09:00\nTo: Bob\nFlag: red\nSubject: X\n\n{ASKED}",
+    "delegate": "发件人: List [mailto:a@example.org] 代表 Ann Lee\n"
+    f"发送日期: 2024-04-02 09:00\n主题: X\n\n{ASKED}",
 }
 
 
 @pytest.mark.parametrize("client", OTHER_CLIENTS)
 def test_other_clients_forwards_leave_no_header_text(client, said):
     assert said(f"{ANSWER}\n\n{OTHER_CLIENTS[client]}") == EXCHANGE
+
+
+def test_a_forward_without_fields_is_nobodys(said):
+    assert said(f"{ANSWER}\n\n--- Forwarded message follows ---\n{ASKED}") == [("", ASKED), EXCHANGE[1]]
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        "--- Looking forward ---",
+        "--- Forwarded mail gets lost\n\nIt is an old fault --",
+        "From: noreply@example.org\nTo: all@example.org",
+        f"Sender: {ANN}\nTitle: Manager",
+    ],
+)
+def test_what_only_resembles_a_forward_stays_the_writers(lines, said):
+    ((speaker, text),) = said(f"{ANSWER}\n\n{lines}\n\n{ASKED}")
+    assert speaker == "Bob Ray" and text.endswith(ASKED)
 
 
 def test_an_answer_after_a_note_that_the_quotation_was_removed(said):
