@@ -14,7 +14,7 @@ from convsum_lib.readers.chats.logs import log_table, plain_spaces
 from convsum_lib.readers.chats.slack import looks_like_slack, slack_table
 from convsum_lib.readers.delimited import find_header, without_cell_quotes
 from convsum_lib.readers.fields import looks_like_json, parse_json
-from convsum_lib.readers.layouts import TABS, Layout, find_layout, scan
+from convsum_lib.readers.layouts import DATED, TABS, Layout, find_layout, scan
 from convsum_lib.readers.mail import looks_like_mail, read_pasted
 from convsum_lib.readers.markdown import front_matter, looks_like_markdown, markdown_blocks
 from convsum_lib.readers.source import as_text
@@ -84,15 +84,15 @@ def _from_chat(text: str, name: str, day_first: bool | None) -> pd.DataFrame | N
     if layout is None or (not layout.any_name and looks_like_mail(text)):  # webmail has names and dates too
         return None
     text = plain_spaces(text)
-    if not layout.any_name and _is_one_meeting(text, layout):
+    if layout is DATED and _is_one_meeting(text):
         check_length(text)
         return _from_lines(text, name, layout=layout)
     return log_table(text, layout, name, day_first)
 
 
-def _is_one_meeting(text: str, layout: Layout) -> bool:
+def _is_one_meeting(text: str) -> bool:
     """Whether all the turns are timed, and within one day: then the date says nothing about them."""
-    heads = {(entry.date, bool(entry.time)) for entry in scan(text, layout) if entry.is_head}
+    heads = {(entry.date, bool(entry.time)) for entry in scan(text, DATED) if entry.is_head}
     return len(heads) == 1 and heads.pop()[1]
 
 

@@ -4,20 +4,33 @@ To read another program's text, add a row to `LAYOUTS`.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Container, Iterator
 from functools import cache
 from typing import Literal, NamedTuple
 
-from convsum_lib.readers.names import bare, is_person
+from convsum_lib.readers.names import bare, could_be_name, is_name_line, is_person, looks_like_name
 from convsum_lib.readers.values import CLOCK, PERIOD_AFTER, PERIOD_BEFORE
 
 HOURS, MINUTES, SECONDS = r"(?:h[eo]\w+|Stunden?|or[ae]|uur|timm?\w+)", r"[Mm]in\w*", r"[Ss]e[cgk]\w*"
 _WORD = r"[^\W\d_]{3,10}\.?"
+_TYPED_NAME = r"[^:\n]{0,79}[^\s:|,–—•·@-]"
+_NICK = r"[ @+%&~]?(?P<{}>[\w\[\\^`{{|][^\s<>!]{{0,39}}?)(?:(?:!|/#)[^\s<>]{{1,120}})?"
+_EMOJI = r":[\w+'-]{1,60}:(?::skin-tone-\d:)?"
+_STAMP = (
+    r"[\[(]?(?:\d{1,4}[-./]\d\d?[-./]\d{1,4},?[ T])?"
+    rf"(?P<time>{CLOCK})(?: ?[-–] ?(?P<end>{CLOCK}))?[\])]?"
+)
 _PARTS = {
     "name": r"(?P<name>[^\s:][^:\n\t]{0,79}?)",
     # A notice such as `Ann created group "Plan: May"` leaves a quotation mark open before its colon.
     "contact": r'(?P<name>(?:[^:\n"“„«]|["“„«][^:\n"”“»]{0,30}["”“»]){1,80})',
-    "nick": r"[ @+%&~]?(?P<name>[\w\[\\^`{|][^\s<>]{0,39})",
+    "nick": _NICK.format("name"),
+    "actor": _NICK.format("actor"),
+    "proper": rf"(?P<proper>{_TYPED_NAME})",
+    "loose": rf"(?P<loose>{_TYPED_NAME})",
+    "alone": r"(?P<alone>[^:\n]{1,80}?)",
+    "again": r"(?P<again>)",  # whoever spoke last
+    "nobody": r"(?P<name>)",
     "clock": rf"(?P<time>{CLOCK})",
     "end": rf"(?P<end>{CLOCK})",
     "duration": rf"(?P<time>(?:\d{{1,3}} (?:{HOURS}|{MINUTES}|{SECONDS})(?<!\d),? ?){{1,3}})",
@@ -26,10 +39,25 @@ _PARTS = {
     "date": rf"(?P<date>(?:{_WORD},? )?(?:\d{{1,4}}(?:[-/]|\. ?)\d\d?(?:(?:[-/]|\. ?)\d{{1,4}})?\.?"
     rf"|{_WORD} {{1,2}}\d\d?(?:st|nd|rd|th)?(?:,? \d{{4}})?"
     rf"|\d\d?\.?[ -]{_WORD}(?:,?[ -]\d{{4}})?)|Today|Yesterday)",
+    "lead": rf"@?(?>{_STAMP}(?::?$|:?\s+(?:[-–|]\s+)?|(?<=[\])])))",
+    "stamp": _STAMP + r"(?:\*\*)?(?:$|:(?!\d)(?:\*\*)?\s*|(?<=[\])])\s+|(?<=:\d\d:\d\d)\s+|\t\s*)",
+    "colon": r"(?:,|:(?![-–\d:., ]*+(?:[AaPp][Mm][-–\d:., ]*+)*$))?",  # in "Ana: 10:30" the time is speech
+    "wide": r"(?:\s+[-–—|•·@]\s+|\s{2,}|\t|(?=[\[(]))",
+    "emoji": _EMOJI,
+    "badge": rf"(?:{_EMOJI}| APP|\n(?:{_EMOJI}|APP)?)?",
+    "ago": r"(?:\w{1,2} \w{3,7} ago|Just now)",
     "tab": r" {0,3}\t {0,3}",
     "at": r"(?:[,،]? {1,8}(?:(?:at|à|um|klo|kl\.|г\.,?|[-–]) )?|T)",
 }
 """What ``{name}`` and the like stand for in a pattern."""
+
+_NAMES: dict[str, Callable[[str], bool]] = {
+    "name": is_person,
+    "proper": looks_like_name,
+    "loose": could_be_name,
+    "alone": is_name_line,
+}
+"""What each kind of name must look like. The less a pattern sets it off, the stricter the test."""
 
 _QUOTE = r'["“„«].{0,300}?["”“»]'
 _LEVEL = re.compile(r"(?:.*\W)?(?:DEBUG|INFO|WARN|WARNING|ERROR)\]?")
@@ -43,17 +71,53 @@ class Layout(NamedTuple):
     program: str
     kind: Literal["speech", "chat", "channel"]
     """A chat is one conversation, and a channel may hold many."""
-    heads: tuple[str, ...]
+    heads: tuple[str, ...] = ()
     """What stands before a turn's text; the first that fits counts. A chat's notices have no name."""
     share: float = 0
     """How many of the lines must be heads. With 0, it is enough that the text opens with one."""
     any_name: bool = False
     """Whether the heads are so distinctive that the names in them need not look like names."""
     sign: str = ""
-    """What the text opens with, where a transcript could have the same heads."""
+    """What a line near the start must show, where another program's text could have the same heads."""
     added: str = ""
-    """What the program puts into a message, below it or in its place."""
+    """What the program puts into a message or in its place, or into a transcript as lines of their own."""
 
+
+TYPED = Layout(
+    "what people type, and most programs save: a time before or after a name",
+    "speech",
+    (
+        r"{lead}{alone}$",
+        r"(?=[\[(]|\d+:\d+:\d){lead}",
+        r"{lead}(?:(?![a-zß-ÿα-ωа-я])|(?=[^:]{1,80}:))",  # but not "10:30 suits me"
+        r"{proper}{colon}(?:{wide}| ){stamp}",
+        r"{loose}{colon}{wide}{stamp}",
+        r"(?=\[|[^:]*+(?::\d\d)++(?:[\])]?:|[\])]$)){loose}{colon} {stamp}",
+    ),
+)
+"""Tried on each line of a transcript that no other layout takes."""
+WEBEX = Layout("Webex's transcript", "speech", (r'(?:\d+ )?"{name}" \(\d+\)$',), share=0.1, any_name=True)
+TABS = Layout(
+    "columns between tabs",
+    "speech",
+    (
+        r"(?:{clock}{tab}(?:{end}{tab})?)?{name}{tab}(?! *\d+:\d\d)",
+        r"{name}{tab}{clock}{tab}(?:{end}{tab})?",
+    ),
+    share=0.4,
+    added=r"Speaker(?:\t\w+){1,3}",
+)
+DATED = Layout(
+    "a name and a date, as copied from Teams, Webex, Discord or a ticket",
+    "channel",
+    (
+        r"{name}(?: [-–—|•·] |, | {1,4}|\t|\n)[\[(]?{date}{at}{time}[\])]?(?::|(?: Edited)?$)",
+        r"{name}(?: [-–—|•·] | \(){date}\)?(?::(?!\d)|$)",
+        r"\[{date}{at}{time}\] (?=[\w+]){name}$",
+        r"{again}\[{time}\]$",
+    ),
+    share=0.1,
+)
 
 LAYOUTS = (
     Layout(
@@ -78,11 +142,13 @@ LAYOUTS = (
         "channel",
         (
             r"(?:[\[(]?{date}(?:\] \[|{at}))?[\[(]?{time}[\])]?[ \t]*<{nick}>:?",
-            r"<{nick}> (?!.*</)",
+            r"\[?(?P<date>[\w./-]{1,12}(?: {1,2}[\w./-]{1,12}){0,3}?)[ /]{time}[\d /\]]{0,13}<{nick}>",
+            r"(?:{time} # +)?<{nick}> (?!.*</)",
             r"{date}{at}{time}\t{nick}\t",  # WeeChat
             r"{date}{at}{time}\t ?\*\t(?={nick} )",
-            r"(?:\[?{date}{at})?\[?{time}\]?[ \t]+[*•—][ \t](?!Now talking|Topic |Disconnected|\w+: )"
-            r"(?={nick} (?!\(|(?:has|have|are|is now|sets|gives|removes|changes|was kicked) ))",
+            r"(?:\[?{date}{at})?\[?{time}\]?[ \t]+[*•—][ \t](?!\w+: )"
+            r"(?={actor} (?![(→]|(?:has (?:joined|left|quit|changed|set|kicked|been)|is now known|was kicked"
+            r"|(?:sets?|gives|removes|changes) (?:[-+]|mode|ban|channel|voice|topic))))",
             r"(?:--- (?:Log opened|Day changed)|\*{4} BEGIN LOGGING AT|Session (?:Start|Time):) "
             r"(?P<date>.{6,40})$",
             r"(?:[\[(]?{date}(?:\] \[|{at}))?[\[(]?{time}[\])]?[ \t]*(?:[-*=!•→←⇐]|<--|>\S+<|\t)",
@@ -134,17 +200,43 @@ LAYOUTS = (
             r"\((?:{date} )?{time}\) (?:(?!#|[^:\n]{1,200} (?:left|entered) the room){name}: )?",
         ),
         any_name=True,
-        sign="Conversation with ",
+        sign=r"\A\s*Conversation with ",
     ),
     Layout(
-        "a name and a date, as copied from Teams, Webex, Discord or a ticket",
+        "Slack's window",
         "channel",
         (
-            r"{name}(?: [-–—|•·] |, | {1,4}|\t|\n)[\[(]?{date}{at}{time}[\])]?(?::|(?: Edited)?$)",
-            r"{name}(?: [-–—|•·] | \(){date}\)?(?::(?!\d)|$)",
-            r"\[{date}{at}{time}\] {name}$",
+            r"{name}{badge}  \[?(?:{date}{at})?{time}\]?$",
+            r"{name}{badge}  {ago}$",
+            r"{again}{time}$(?=\n\S)",
+            r"{again}\[{time}\]",
         ),
+        share=0.02,
+        sign=r"^(?:{emoji}|APP)?  (?:\d\d:\d\d|{ago}|.{1,20} at \d+:\d\d)$|  \[?\d+:\d\d [AP]M\]?$"
+        r"|^  .{1,20} at \d+:\d\d [AP]M$|View thread$|^\d+ repl(?:y|ies)$|\(edited\)$"
+        r"|^{emoji}\n\d+$|^joined #",
+        added=r"(?m)^(?:{emoji}\n\d+|(?:\+\d+\n)?\d+ repl(?:y|ies)|.{0,60}View thread|View newer replies"
+        r"|(?:joined|left|was added to) #\S+(?: (?:along with|by) .{1,200})?|replied to a thread:\n?.*"
+        r"|Also sent to the channel)$| ?\(edited\)$|\n(?:New|Today|Yesterday|\w+day, \w+ \d\d?[a-z]{2})\Z",
+    ),
+    DATED,
+    Layout(
+        "Teams' chat",
+        "channel",
+        (r"\[(?:{date}{at})?{time}\] (?=[\w+]){name}$",),
         share=0.1,
+        sign=r"^\[(?:Yesterday )?\d+:\d\d [AP]M\] |^ (?:like|heart|laugh) \d+$",
+        added=r"\n (?:like|heart|laugh|surprised|sad|angry) \d+(?=\s*(?:\n|\Z))",
+    ),
+    Layout(
+        "Teams' transcript",
+        "speech",
+        (r"{proper} {1,4}{clock}$", r"{nobody}{clock}$"),
+        share=0.02,
+        sign=r" started transcription$",
+        added=r".{1,80} (?:(?:started|stopped) transcription|(?:joined|left) the meeting"
+        r"|Transkription (?:gestartet|beendet)|a (?:commencé|démarré|arrêté) la transcription)"
+        r"|(?:\d+ Std\. )?\d+ Min\. \d+ Sek\.|_{4,}",
     ),
     Layout(
         "Teams' transcript pane",
@@ -155,26 +247,40 @@ LAYOUTS = (
             r"{name},? {duration}$",
         ),
         share=0.1,
+        added=r"AI-generated content may be incorrect\.?|Transcript\. Use arrow keys.*",
     ),
-    Layout("Webex's transcript", "speech", (r'(?:\d+ )?"{name}" \(\d+\)$',), share=0.1, any_name=True),
+    WEBEX,
     Layout(
         "Fireflies",
         "speech",
         (r"{name}: {1,3}{clock}$(?!\n{1,3}[^:\n]{1,25}: )", r"{name}\n{1,2}[•·]\n{0,2} ?{clock}$"),
         share=0.15,
+        added=r"Transcribed by https://fireflies\.ai/?(?:\n{1,2}\d+/\d+)?",
     ),
     Layout(
-        "columns between tabs",
+        "Otter",
         "speech",
-        (
-            r"(?:{clock}{tab}(?:{end}{tab})?)?{name}{tab}(?! *\d+:\d\d)",
-            r"{name}{tab}{clock}{tab}(?:{end}{tab})?",
-        ),
-        share=0.4,
+        added=r"(?:#+ )?(?:SUMMARY KEYWORDS|SPEAKERS)\n{1,2}.*,.*|Transcribed by https://otter\.ai/?",
     ),
+    Layout(
+        "Meet",
+        "speech",
+        added=r"(?:#+ )?(?:Meeting|Transcription) ended after [\d:]+.{0,3}"
+        r"|(?:This editable transcript was computer generated|You should review Gemini's notes"
+        r"|Please provide feedback about using Gemini|How is the quality of these specific notes).*"
+        r"|(?:Invited|Attachments|Meeting records) [A-Z].*\w"
+        r"(?=\n\n(?:Attachments|Meeting records|#+ Summary))"
+        r"|\w{3} \d\d?, \d{4}(?=\n\n#|\n{1,2}.{1,200} - Transcript$)",
+    ),
+    Layout(
+        "names without capitals",
+        "speech",
+        (r"{name} {clock}(?:$|(?<=:\d\d:\d\d) )",),
+        sign=r"\A\s*[a-zß-ÿα-ωа-я][^:\n]{0,40} \d+(?::\d\d){1,2}$",
+    ),
+    TABS,
 )
 """Of the layouts that fit a text, the one with the most heads is taken, or else the earlier one."""
-TABS = LAYOUTS[-1]
 
 
 class Entry(NamedTuple):
@@ -182,7 +288,8 @@ class Entry(NamedTuple):
 
     text: str
     is_head: bool = False
-    name: str = ""
+    name: str | None = None
+    """None if the head has no place for one, and empty if it shows that the speaker is unknown."""
     date: str = ""
     time: str = ""
     end: str = ""
@@ -196,7 +303,7 @@ def find_layout(text: str, speech: bool) -> Layout | None:
 
 
 def _fit(sample: str, layout: Layout) -> int:
-    if not sample.lstrip().startswith(layout.sign):
+    if not layout.heads or not _compiled(layout.sign, re.M).search(sample):
         return 0
     entries = [entry for entry in scan(sample, layout) if entry.is_head or entry.text.strip()]
     names = [entry.name for entry in entries if entry.name]
@@ -210,7 +317,7 @@ def _fit(sample: str, layout: Layout) -> int:
     if layout.kind == "speech":
         plausible = len(names) > 1 or layout.any_name
     else:
-        plausible = opening <= _TITLE_LINES and (len(set(names)) > 1 or layout.any_name)
+        plausible = opening <= _TITLE_LINES and (len(set(names)) > 1 or layout.any_name or layout.sign != "")
     return len(names) * (plausible and len(heads) >= layout.share * len(entries))
 
 
@@ -220,36 +327,64 @@ def scan(text: str, layout: Layout | None) -> Iterator[Entry]:
     >>> [*scan("[09:00] <@ann> Ready?", LAYOUTS[1])]
     [Entry(text=' Ready?', is_head=True, name='ann', date='', time='09:00', end='')]
     """
-    heads = [_compiled(head) for head in layout.heads] if layout else []
-    any_name, at = bool(layout and layout.any_name), 0
+    at, last, seen = 0, "", set()
     while at < len(text):
-        parts = None
-        for head in heads:
-            if found := head.match(text, at):
-                name = found.groupdict().get("name")
-                if any_name or not name or is_person(bare(name)):
-                    parts, at = found.groupdict(""), found.end()
-                    break
-        stop = text.find("\n", at)
-        line = text[at : stop if stop >= 0 else None]
-        yield Entry(line) if parts is None else Entry(line, True, **parts)
-        at += len(line) + 1
+        entry, at = _entry(text, at, layout, last, seen)
+        if entry.name:
+            seen.add(last := entry.name)
+        yield entry
+
+
+def split_line(line: str, layout: Layout) -> Entry:
+    """One line, taken apart if it is one of the layout's heads."""
+    return _entry(line, 0, layout)[0]
+
+
+def _entry(
+    text: str, at: int, layout: Layout | None, last: str = "", seen: Container[str] = ()
+) -> tuple[Entry, int]:
+    """The entry that starts at a place, and where the next one does."""
+    for head, kind in _heads(layout) if layout else ():
+        if not (found := head.match(text, at)):
+            continue
+        parts = found.groupdict("")
+        name = last if kind == "again" else parts.get(kind)
+        if kind == "actor":  # a client's own lines, such as "* Socket closed", look like actions
+            fits = name in seen or not parts[kind][0].isupper()
+        else:
+            fits = not name or kind == "again" or (layout and layout.any_name) or _NAMES[kind](bare(name))
+        if fits:
+            rest, at = _rest(text, found.end())
+            return Entry(rest, True, name, *(parts.get(part, "") for part in ("date", "time", "end"))), at
+    line, at = _rest(text, at)
+    return Entry(line), at
+
+
+def _rest(text: str, at: int) -> tuple[str, int]:
+    stop = text.find("\n", at)
+    return (text[at:stop], stop + 1) if stop >= 0 else (text[at:], len(text) + 1)
 
 
 def typed(message: str, layout: Layout) -> str:
-    """A message without what its program added."""
-    return _added(layout.added).sub("", message) if layout.added else message
+    """A chat's message without what its program added."""
+    return _compiled(layout.added).sub("", message) if layout.added else message
 
 
-def _filled(pattern: str) -> str:
-    return re.sub(r"\{([a-z]+)\}", lambda part: _PARTS[part[1]], pattern.replace("$", r"[ \t]*$"))
-
-
-@cache
-def _added(pattern: str) -> re.Pattern[str]:
-    return re.compile(_filled(pattern))
+def spoken(transcript: str) -> str:
+    """A transcript without the lines that any program adds, since few say which of them they are from."""
+    added = "|".join(layout.added for layout in LAYOUTS if layout.kind == "speech" and layout.added)
+    return _compiled(rf"^[ \t]{{0,8}}(?:{added})$", re.M).sub("", transcript)
 
 
 @cache
-def _compiled(head: str) -> re.Pattern[str]:
-    return re.compile(rf"[ \t]{{0,8}}(?:{_filled(head)})", re.MULTILINE)
+def _heads(layout: Layout) -> list[tuple[re.Pattern[str], str]]:
+    """Each head, with the kind of name in it."""
+    heads = [_compiled(rf"[ \t]{{0,8}}(?:{head})", re.M) for head in layout.heads]
+    kinds = (*_NAMES, "actor", "again")
+    return [(head, next((kind for kind in kinds if kind in head.groupindex), "")) for head in heads]
+
+
+@cache
+def _compiled(pattern: str, flags: int = 0) -> re.Pattern[str]:
+    filled = re.sub(r"\{([a-z]+)\}", lambda part: _PARTS[part[1]], pattern.replace("$", r"[ \t]*$"))
+    return re.compile(filled, flags)

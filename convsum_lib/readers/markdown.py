@@ -33,6 +33,7 @@ _OWN_LINE = re.compile(rf"[\[(]?{CLOCK}|.{{0,80}}\d:\d\d\W{{0,2}}$")
 _NOTE_MARK = re.compile(
     r"\A\[!(?:NOTE|TIP|IMPORTANT|WARNING|CAUTION)\]\s*|^\[\^\w{1,20}\]: |(?<=\S)\[\^\w{1,20}\]", re.I | re.M
 )
+_BREAK_IN_BOLD = re.compile(r"(?m)^\*\*(?: +|\\)\n(?=\S)")  # as Teams' Word files are converted
 _MARKS = re.compile(r"[\n\\`*_~\[<&]")
 _STRUCK = {"s_open": 1, "s_close": -1}
 _WRAPPED_FROM = 50
@@ -70,7 +71,7 @@ def markdown_blocks(text: str) -> Iterator[Block]:
     [('heading', 'Plan'), ('item', 'See the list.')]
     """
     links: dict[str, Any] = {}
-    tokens = iter(_parser().parse(text, links))
+    tokens = iter(_parser().parse(_BREAK_IN_BOLD.sub("**", text), links))
     lists = quotes = heading = 0
     opens_item = False
     for token in tokens:

@@ -4,16 +4,17 @@ import re
 from collections import Counter
 from functools import lru_cache
 
-from convsum_lib.readers.transcripts.speech import has_ended
+from convsum_lib.readers.sentences import has_ended
 from convsum_lib.text import STOP_WORDS
 
 _LABEL = re.compile(
-    r"(?:\*\*)?(?P<name>[^\s:：*](?:[^:：*?!]{0,78}[^\s:：*?!])?)(?:\*\*)? ?"
+    r"(?![a-z]+:[a-z])(?:\*\*)?(?P<name>[^\s:：*](?:[^:：*?!]{0,78}[^\s:：*?!])?)(?:\*\*)? ?"
     r"(?::(?!//|(?<=[\d ]:)\d)|：|(?<=\d\])(?= )(?<=\[SPEAKER_\d\d\]))(?:\*\*)?\s*"
 )
 _ASIDE = re.compile(r"(?<=\S) *(?:\([^()]*\)|\[[^\[\]]*\]|\|.*)")
 _PARTICLES = frozenset("al bin bint da de del della den der di dos du el la le ten ter van von y".split())  # noqa: SIM905
 _NOT_NAMES = re.compile(
+    r"(?:(?:key|main|root|open|current|overall|proposed|target) )?"
     r"(?:action(?: item| point)?|agenda|answer|attendee|absent|apologies|background|caution|conclusion|cons?"
     r"|date|deadline|decision|duration|e\.?g\.?|edit|error|example|finally|first|fyi|goal|idea|important"
     r"|issue|item|link|location|meeting(?: date| title)?|minutes|n\.?b\.?|next(?: step)?|note|option"
@@ -21,6 +22,8 @@ _NOT_NAMES = re.compile(
     r"|solution|source|status|step|subject|summary|third|time|title|to-?do|today|tomorrow|topic|total"
     r"|transcript|update|venue|warning|discussion|outcome|owner|due(?: date)?|assignee|resolution|resolved"
     r"|agreed|decided|proposal|risk|blocker|follow-?up|expected|actual|version|description|start|end"
+    r"|cause|impact|recommendation|context|rationale|objective|purpose|scope|priority|timeline|finding|concern"
+    r"|overview|detail|takeaway|motion|vote|recording|progress|highlight|point"
     r"|(?:mon|tues|wednes|thurs|fri|satur|sun)day|from|to|b?cc|sent|https?|two|three)s?(?: #?\w)?",
     re.I,
 )

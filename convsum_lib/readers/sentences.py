@@ -5,6 +5,7 @@ a meeting.
 """
 
 import re
+import unicodedata
 
 _CLOSERS = "\"')\\]*»”’」』）"
 _UNSPACED_STOPS = "。！？｡"
@@ -14,6 +15,7 @@ _STOP = re.compile(
     rf"([{_SPACED_STOPS}{_UNSPACED_STOPS}]++)([{_CLOSERS}]*+(?: »)?)( ?)"
     rf"(?=[{re.escape(_OPENERS)}]{{0,3}}(\w{{0,12}}))"
 )
+_ENDED = re.compile(rf"[{_SPACED_STOPS}{_UNSPACED_STOPS}][{_CLOSERS.replace('*', '')}]*$")
 _LONGEST_ABBREVIATION = 12
 MOST_WORDS = 100
 """No sentence is longer. One that has no stop at its end may have half as many."""
@@ -52,6 +54,16 @@ _AFTER_ORDINAL = re.compile(
 _DOTTED = re.compile(r"(?:[^\W\d]\.)+[^\W\d]")
 
 
+def tidy(text: str) -> str:
+    """Text with single spaces, and each accent joined to its letter."""
+    return unicodedata.normalize("NFC", " ".join(text.split()))
+
+
+def has_ended(text: str) -> bool:
+    """Whether text stops at the end of a sentence."""
+    return bool(_ENDED.search(text[-8:]))
+
+
 def split_sentences(paragraph: str, bounded: bool = True) -> list[str]:
     """The sentences of running text, with white space collapsed. No other character is lost.
 
@@ -85,7 +97,7 @@ def _runs_on(sentence: str) -> bool:
 
 
 def _is_ended(sentence: str) -> bool:
-    return sentence.rstrip(_CLOSERS)[-1:] in _SPACED_STOPS + _UNSPACED_STOPS + ":;"
+    return has_ended(sentence.rstrip("*")) or sentence.endswith((":", ";"))
 
 
 def _pieces(sentence: str) -> list[str]:

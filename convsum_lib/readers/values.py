@@ -34,6 +34,7 @@ _PERIOD = re.compile(
 MISSING = frozenset(["", "-", "na", "n/a", "#n/a", "nan", "nat", "null", "none"])
 """How a number is said to be unknown."""
 
+_TIME = re.compile(r"(\d+)(?:[:.]| h )(\d+)(?:[:.](\d+))?(?:\.\d+)?(?:([-+])(\d\d):?(\d\d))?")
 _NUMBER = re.compile(r"[-+]?[.,]?\d(?:[\d.,]|[ '](?=\d{3}))*(?:e[-+]?\d+)?", re.I)
 _ONLY_DECIMAL = r"^[-+]?(?:0?|\d{{4,}}){0}|{0}(?:\d{{1,2}}|\d{{4,}})$|{0}\d*e|[{1} '].*{0}"
 _DECIMAL_COMMA = re.compile(_ONLY_DECIMAL.format(",", "."), re.I)
@@ -74,6 +75,20 @@ def hour_of_day(hour: int, text: str) -> int | None:
         return None
     early = period["am"] or period["early"] or (period["night"] and hour % 12 < 6)
     return hour % 12 + 12 * (not early)
+
+
+def time_of_day(time: str) -> float:
+    """The seconds since midnight, in UTC if a zone is given. Two fields are hours and minutes.
+
+    >>> time_of_day("1.05 pm"), time_of_day("02:00+0100")
+    (47100.0, 3600.0)
+    """
+    if not (found := _TIME.search(time)):
+        return 0.0
+    hour, minute, second, sign, zone_hours, zone_minutes = found.groups("0")
+    hours = hour_of_day(int(hour), time)
+    zone = int(sign + "1") * (int(zone_hours) * 3600 + int(zone_minutes) * 60)
+    return clock_seconds(f"{hour if hours is None else hours}:{minute}:{second}") - zone
 
 
 def numbers(cells: list[str], column: str, times: bool = False, day_first: bool | None = None) -> np.ndarray:

@@ -67,6 +67,8 @@ LOGS = {
     "mirc": "Session Start: Thu Mar 14 09:00:00 2024\n"
     + log("[{t:%H:%M}] <+{name}> \x0304{text}\x0f\n[{t:%H:%M}] * bo (b@c) has joined #shed"),
     "znc 2024-03-14": log("[{t:%T}] <{name}> {text}\n[{t:%T}] *** Quits: bo (b@c) (Bye)"),
+    "year first": log("{t:%Y %b %d %T} <{name}!~u@example.org> {text}"),
+    "irccloud": log("[{t:%F %T}] <{name}> {text}\n[{t:%F %T}] * Socket closed\n[{t:%F %T}] * bo → bo_away"),
     "limnoria": log("{t:%FT%T}  <{name}> {text}"),
     "textual": log("[2024-03-14T16:{t:%M}:00+0100] <{name}> {text}"),
     "the lounge": log("[{t:%FT%T}.000Z] <{name}> {text}"),
@@ -103,6 +105,43 @@ def test_a_name_and_a_date_above_each_message(table_of, head):
     table = table_of(log(head + "\n{text}\n", minutes=[0, 1440, 2880]), "a.txt")
     assert said(table) == CHAT
     assert (table.start // 86400 - START.timestamp() // 86400).tolist() == [0, 1, 2]
+
+
+@pytest.mark.parametrize(
+    ("head", "again"),
+    [
+        ("{name}\n  {t:%H:%M}", "15:06"),
+        ("{name}\n:palm_tree:  3:{t:%M} PM", "3:06"),
+        ("{name}:tea:  3:{t:%M} PM", "3:06"),
+        ("{name}\xa0\xa0[3:{t:%M} PM]", "[3:06 PM]"),
+        ("[3:{t:%M} PM] {name}", "[15:06] ben"),
+    ],
+)
+def test_a_copied_window_has_times_of_day(table_of, head, again):
+    table = table_of(log(head + "\n{text}\n", CHAT[:2]) + f"{again}\nDone\n", "a.txt")
+    assert said(table) == [*CHAT[:2], ("ben", "Done")]
+    assert (table.start / 60 - 15 * 60).tolist() == [4, 5, 6]
+
+
+def test_slacks_window_leaves_only_what_was_typed(table_of):
+    posts = [
+        "joined #shed.",
+        "When? (edited) \n:+1::skin-tone-3:\n2\n\n+2\n3 replies\nLast reply todayView thread",
+    ]
+    posts += ["Today\nNew", "+1\nFriday, March 15th"]
+    for stamp in "10:02", "3 hours ago":
+        table = table_of("".join(f"Ana Silva\n  {stamp}\n{post}\n\n\n" for post in posts), "a.txt")
+        assert said(table) == [("Ana Silva", text) for text in ("When?", "Today", "+1")]
+
+
+def test_a_time_beside_a_date_is_hours_and_minutes(table_of):
+    assert table_of(log("{name} - {t:%d/%m/%Y %H:%M}\n{text}"), "a.txt").start[0] == 15 * 3600 + 240
+
+
+def test_an_action_is_told_from_the_clients_own_lines(table_of):
+    lines = ["* Set by bo on Monday", "<Ana> Felt?", "* Ana has an idea", "* Rejoined channel #shed"]
+    table = table_of("".join(f"[10:00] {line}\n" for line in lines), "a.log")
+    assert said(table) == [("Ana", "Felt?"), ("Ana", "Ana has an idea")]
 
 
 def test_whatsapps_notices_and_attachments_are_left_out(table_of):

@@ -109,6 +109,18 @@ def test_labels_in_a_list_are_no_speakers_and_quotations_make_no_mail(table_of):
     assert table.text[0] == "Felt: 40 pounds."
 
 
+@pytest.mark.parametrize(
+    "roll",
+    ["- Bo C.\n- Ana Silva: @ana\n", "| Name | Post |\n|---|---|\n| Bo C. | Cook |\n| Ana Silva | Chair |\n"],
+)
+def test_the_attendees_tell_speakers_from_other_labels(table_of, roll):
+    front = f"# Garden\n## Present\n{roll}## Shed\n"
+    table = table_of(front + "- Felt: cheap.\n- Ana: It leaks.\n- Nails: dear.\n## Water\nNone.", "a.md")
+    assert rows(table, "speaker", "text")[:2] == [("", "Felt: cheap."), ("Ana", "It leaks.")]
+    report = "**Damage:** slight.\n\n**Remedy:** felt.\n"
+    assert set(table_of(f"{front}{report}## Water\n{report}", "a.md").speaker) == {""}
+
+
 def test_code_in_plain_text_is_not_prose(table_of):
     table = table_of("Ana: It fails.\n$ make all\n    total = add(1, 2)\nBen: Try again.\n", "a.txt")
     assert rows(table[~table.prose], "speaker", "text") == [

@@ -78,6 +78,8 @@ TIMED = {
     "meet.md": "# Launch \\- Transcript\n\n"
     + layout("### 00:00:{s:02} {{#00:00:{s:02}}}\n\n\xa0  \n**{name}:** {text}  \n\n")
     + "### Transcription ended after 00:00:40\n",
+    "teams.md": layout("**  \n{name}** 0:{s:02}  \n{text}\n\n") + "**\\\nAna Silva** stopped transcription",
+    "pages.txt": layout("{name} - 00:{s:02}\n\n{text}\n\nTranscribed by https://fireflies.ai/\n\n{n}/3\n\n"),
     "headings.md": layout("### {name} (0:{s:02})\n{text}\n"),
     "table.md": "| Time | Speaker | Text |\n|---|---|---|\n" + layout("| 0:{s:02} | {name} | {text} |\n"),
     "rev.txt": layout("{name} (00:{s:02}):\n{text}\n\n"),
@@ -147,6 +149,13 @@ def test_both_word_layouts_of_teams(table_of):
         ("ben (Guest)", "Good."),
     ]
     assert (table.start[0], table.start[2], table.title[0]) == (3, 3723, "Launch call")
+
+
+def test_teams_gives_a_time_alone_to_a_voice_that_it_does_not_know(table_of):
+    text = (
+        "Call\nAna Silva started transcription\n\n" + layout("{name}   0:{s:02}\n{text}\n\n") + "0:40\nBye.\n"
+    )
+    assert said(table_of(text, "a.txt")) == [*TALK, ("", "Bye.")]
 
 
 def test_pieces_join_into_sentences_even_when_someone_speaks_over_them(table_of):

@@ -7,11 +7,10 @@ from itertools import pairwise
 from math import isnan, nan
 
 from convsum_lib.readers.mail.dates import WEEKDAYS, full_year, read_date
-from convsum_lib.readers.values import ambiguous_date, clock_seconds, hour_of_day
+from convsum_lib.readers.values import ambiguous_date, hour_of_day, time_of_day
 
 DAY = 86_400
 _FIGURES = re.compile(r"(?:\D+ )?(\d{1,4})([-/.]) ?(\d\d?)(?:\2 ?(\d{1,4}))?\.?")
-_TIME = re.compile(r"(\d+)(?:[:.]| h )(\d+)(?:[:.](\d+))?(?:\.\d+)?(?:([-+])(\d\d):?(\d\d))?")
 _YEAR = re.compile(r"\d{4}")
 _NO_YEAR = 2000  # a leap year, to count the days in
 
@@ -27,8 +26,12 @@ def sent_times(stamps: list[tuple[str, str]], day_first: bool | None) -> list[fl
     dates = [date for date, _ in stamps]
     order = _day_first(list(filter(None, dates)), day_first)
     times, day, year, above, before, has_year = [], 0.0, _NO_YEAR, "", 0.0, False
+    twelve_hours = False
     for date, time in stamps:
-        seconds = _time_of_day(time)
+        seconds, has_period = time_of_day(time), hour_of_day(0, time) is not None
+        twelve_hours |= has_period
+        if time and twelve_hours and not (date or has_period):  # Slack puts no PM on a run of messages
+            seconds = (before + (seconds - before) % (DAY / 2)) % DAY
         if date and date != above:
             own_year = _has_year(date)
             midnight = _midnight(date, order, year)
@@ -41,16 +44,6 @@ def sent_times(stamps: list[tuple[str, str]], day_first: bool | None) -> list[fl
         before = seconds
         times.append(day + seconds if has_year or not above else nan)
     return times
-
-
-def _time_of_day(time: str) -> float:
-    found = _TIME.search(time)
-    if not found:
-        return 0.0
-    hour, minute, second, sign, zone_hours, zone_minutes = found.groups("0")
-    hours = hour_of_day(int(hour), time)
-    zone = int(sign + "1") * (int(zone_hours) * 3600 + int(zone_minutes) * 60)
-    return clock_seconds(f"{hour if hours is None else hours}:{minute}:{second}") - zone
 
 
 def _has_year(date: str) -> bool:

@@ -11,7 +11,7 @@ from convsum_lib.conversations import is_calendar_time
 from convsum_lib.errors import InputError
 from convsum_lib.files import encodable
 from convsum_lib.readers.prose import text_rows
-from convsum_lib.readers.transcripts.speech import tidy
+from convsum_lib.readers.sentences import tidy
 
 MAX_POSTS = 1_000_000
 """The most messages in one file or channel."""

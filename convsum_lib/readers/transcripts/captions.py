@@ -8,8 +8,10 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from convsum_lib.errors import InputError
+from convsum_lib.readers.layouts import WEBEX, split_line
 from convsum_lib.readers.names import bare, is_name_line, is_person, label, looks_like_name, speakers
-from convsum_lib.readers.transcripts.speech import Piece, has_ended, tidy
+from convsum_lib.readers.sentences import has_ended, tidy
+from convsum_lib.readers.transcripts.speech import Piece
 from convsum_lib.readers.values import CLOCK, clock_seconds
 
 _TIMING = re.compile(
@@ -39,7 +41,6 @@ _SOUND = re.compile(
     r"|open|clos|giggle|yell|bark)(?:e?s|ing)|in \w+|on \w+|off|v\.?o)\b",
     re.I,
 )
-_WEBEX = re.compile(r'\d+ "(.{1,80})" \(\d+\)')
 _LONGEST_WORD = 0.8  # seconds; automatic captions time only the start of a word
 
 
@@ -65,13 +66,13 @@ def looks_like_captions(text: str) -> bool:
 def caption_pieces(text: str, names_above: bool = False) -> list[Piece]:
     """What each voice says in each cue. ``names_above`` expects a name as a cue's first line."""
     cues = _without_rolling(_cues(text))
+    sparse = False
     if any(_VOICE.search(line) for cue in cues for line in cue.lines):
-        pieces, sparse = [piece for cue in cues for piece in _voices(cue)], False
+        pieces = [piece for cue in cues for piece in _voices(cue)]
     elif names := _identified(cues):
         pieces = [Piece(" ".join(c.lines), names.get(c.identifier, ""), c.start, c.end) for c in cues]
-        sparse = False
     elif _has_names_above(cues, names_above):
-        pieces, sparse = [_under_name(cue) for cue in cues], False
+        pieces = [_under_name(cue) for cue in cues]
     else:
         pieces, sparse = _labelled(cues)
     return [word for piece in _carry_speakers(pieces, sparse) for word in _timed_words(piece)]
@@ -102,12 +103,8 @@ def _cues(text: str) -> list[Cue]:
 
 def _is_cut(lines: list[str], last: re.Match[str], lines_below: int) -> bool:
     """Whether the file stops in the middle of a cue's times, or of a voice where the others are closed."""
-    if (
-        lines[-1]
-        and lines_below
-        and "</v>" not in (cue := "".join(lines[-lines_below:]))
-        and _VOICE.match(cue)
-    ):
+    cue = "".join(lines[len(lines) - lines_below :])
+    if lines[-1] and "</v>" not in cue and _VOICE.match(cue):
         above = "".join(lines[:-lines_below])
         return 0 < above.count("</v>") == len(_VOICE.findall(above))
     if lines_below == 0:
@@ -134,7 +131,7 @@ def _take_identifier(body: list[str], previous: str, last: bool) -> str:
     touches_times = place == len(body) - 1 and not last
     if (
         (set_apart and touches_times)
-        or _WEBEX.fullmatch(body[place])
+        or split_line(body[place], WEBEX).is_head
         or (counted and (set_apart or touches_times))
     ):
         return body.pop(place)
@@ -194,7 +191,7 @@ def _voices(cue: Cue) -> Iterator[Piece]:
 def _identified(cues: list[Cue]) -> dict[str, str]:
     """The speaker in each cue identifier: Webex numbers and quotes them, and others give only the name."""
     counts = Counter(cue.identifier for cue in cues)
-    if webex := {text: found[1] for text in counts if (found := _WEBEX.fullmatch(text))}:
+    if webex := {text: name for text in counts if (name := split_line(text, WEBEX).name)}:
         return webex
     names = {text: text for text in counts if is_person(text) and not text.startswith("WEBVTT")}
     named = sum(counts[name] for name in names)
@@ -229,7 +226,8 @@ def _labelled(cues: list[Cue]) -> tuple[list[Piece], bool]:
         parts: list[Piece] = []
         for opens, line in marked:
             name, rest = label(line)
-            if name in names or (names and looks_like_name(name) and (opens or has_ended(_last(parts)))):
+            opens_here = opens or bool(parts and has_ended(parts[-1].text))
+            if name in names or (names and opens_here and looks_like_name(name)):
                 parts.append(Piece(rest, name))
             elif opens or not parts:
                 parts.append(Piece(line, opens=opens))
@@ -275,17 +273,11 @@ def _unbracketed(cues: list[list[Marked]]) -> tuple[list[list[Marked]], set[str]
         found = _BRACKETED.match(line)
         if found and not found[1]:  # Meet's mark of an unknown speaker
             return True, line[found.end() :]
-        return (
-            (opens, f"{_name(found)}: {line[found.end() :]}")
-            if found and _name(found) in names
-            else (opens, line)
-        )
+        if found and _name(found) in names:
+            return opens, f"{_name(found)}: {line[found.end() :]}"
+        return opens, line
 
     return [[written(*line) for line in cue] for cue in cues], names
-
-
-def _last(parts: list[Piece]) -> str:
-    return parts[-1].text if parts else ""
 
 
 def _marked(line: str) -> Marked:

@@ -6,37 +6,25 @@ from collections.abc import Iterator
 from math import isnan, nan
 from typing import NamedTuple
 
-from convsum_lib.readers.layouts import HOURS, MINUTES, SECONDS, Entry, Layout, scan
-from convsum_lib.readers.names import bare, could_be_name, is_name_line, is_phrase, label, looks_like_name
-from convsum_lib.readers.prose import FENCE, prose_lines
-from convsum_lib.readers.transcripts.speech import has_ended
-from convsum_lib.readers.values import CLOCK, clock_seconds
-
-_DATE = r"\d{1,4}[-./]\d{1,2}[-./]\d{1,4},?[ T]"
-_STAMP = rf"[\[(]?(?:{_DATE})?(?P<start>{CLOCK})(?: ?[-–] ?(?P<end>{CLOCK}))?[\])]?"
-_TIME_FIRST = re.compile(rf"@?{_STAMP}(?::?$|:?\s+(?:[-–|]\s+)?|(?<=[\])]))")
-_TIME_AFTER_NAME = re.compile(
-    rf"(?P<name>[^:]{{0,79}}[^\s:|,–—•·@-])[:,]?(?P<gap>\s+(?:[-–—|•·@]\s+)?|(?=[\[(])){_STAMP}"
-    r"(?:\*\*)?(?:$|:(?!\d)(?:\*\*)?\s*|(?<=[\])])\s+|(?<=:\d\d:\d\d)\s+|\t\s*)"
+from convsum_lib.readers.layouts import (
+    HOURS,
+    MINUTES,
+    SECONDS,
+    TYPED,
+    Entry,
+    Layout,
+    scan,
+    split_line,
+    spoken,
 )
+from convsum_lib.readers.names import bare, could_be_name, is_name_line, label, looks_like_name
+from convsum_lib.readers.prose import FENCE, prose_lines
+from convsum_lib.readers.sentences import has_ended
+from convsum_lib.readers.values import CLOCK, clock_seconds, time_of_day
+
 _BULLET = re.compile(r"(?:[-*•–#]+|\d{1,2}[.)])\s+")
 _HEADING = re.compile(r"(#{1,6}) (.*)")
-_EXPORTERS_NOTES = re.compile(
-    r"""^[ \t]{0,8}(?:
-    .{1,80}\ (?:started|stopped)\ transcription | AI-generated\ content\ may\ be\ incorrect\.?  # Teams
-    | .{1,80}\ (?:Transkription\ (?:gestartet|beendet)|a\ (?:commencé|démarré|arrêté)\ la\ transcription)
-    | (?:\d+\ Std\.\ )?\d+\ Min\.\ \d+\ Sek\. | Transcript\.\ Use\ arrow\ keys.* | _{4,}
-    | .{1,80}\ (?:joined|left)\ the\ meeting | (?<=\ )(?:like|heart|laugh|surprised|sad)\ \d+
-    | (?:\#+\ )?(?:Meeting|Transcription)\ ended\ after\ [\d:]+.{0,3}  # Meet
-    | This\ editable\ transcript\ was\ computer\ generated.* | You\ should\ review\ Gemini's\ notes.*
-    | (?:Invited|Attachments|Meeting\ records)\ [A-Z].*\w(?=\n\n(?:Attachments|Meeting\ records|\#+\ Summary))
-    | \w{3}\ \d\d?,\ \d{4}(?=\n\n\#|\n{1,2}.{1,200}\ -\ Transcript$)
-    | Please\ provide\ feedback\ about\ using\ Gemini.*
-    | (?:\#+\ )?(?:SUMMARY\ KEYWORDS|SPEAKERS)\n{1,2}.*,.*  # Otter
-    | Transcribed\ by\ https://(?:otter|fireflies)\.ai/? | Speaker(?:\t\w+){1,3}
-    )[ \t]*$""",
-    re.MULTILINE | re.VERBOSE,
-)
+_TIMED = re.compile(r"\d:\d")
 
 
 class Line(NamedTuple):
@@ -61,70 +49,53 @@ class Line(NamedTuple):
 
 def read_lines(text: str, layout: Layout | None = None, marked: bool = False) -> list[Line]:
     """The lines that hold something. ``marked`` text is a `blocks.outline`, whose marks are not its words."""
-    text = _EXPORTERS_NOTES.sub("", text)
-    # Where the first line is "ana 0:03", names need no capitals.
-    first = _TIME_AFTER_NAME.fullmatch(text.lstrip().partition("\n")[0].strip())
-    any_case = bool(first and first["name"].islower() and not is_phrase(first["name"]))
-    entries = list(scan(text, layout))
-    lines = [_entry(entry, any_case, marked) for entry in entries]
-    lines = _with_headings(list(_with_code(lines, [entry.text for entry in entries])), any_case)
+    entries = list(scan(spoken(text), layout))
+    lines = [_head(entry) if entry.is_head else _unheaded(entry.text, marked) for entry in entries]
+    lines = _with_headings(list(_with_code(lines, [entry.text for entry in entries])))
     return _without_initials(_with_names_over_paragraphs(_with_names_beside_times(lines)))
 
 
-def _entry(entry: Entry, any_case: bool, marked: bool) -> Line:
-    text = entry.text.strip()
-    if entry.is_head:
-        name = bare(entry.name)
-        return Line(
-            f"{name} {text}".strip(), name, text, _seconds(entry.time), _seconds(entry.end), bool(name)
-        )
+def _head(entry: Entry) -> Line:
+    name, text = bare(entry.name or ""), entry.text.strip()
+    start = time_of_day(entry.time) if entry.date else _seconds(entry.time)
+    return Line(f"{name} {text}".strip(), name, text, start, _seconds(entry.end), entry.name is not None)
+
+
+def _unheaded(raw: str, marked: bool) -> Line:
+    text, indent = raw.strip(), len(raw) - len(raw.lstrip())
     if marked and (heading := _HEADING.fullmatch(text)):
         return Line(heading[2], level=len(heading[1]))
-    indent = len(entry.text) - len(entry.text.lstrip())
     if bullet := _BULLET.match(text):
         item = text[bullet.end() :]
-        line = _line(item, any_case) if marked else Line(text, *label(item))
-        return line._replace(bullet=True, indent=indent)
-    return _line(text, any_case)._replace(indent=indent) if text else Line("")
+        return (_typed(item) if marked else Line(text, *label(item)))._replace(bullet=True, indent=indent)
+    return _typed(text)._replace(indent=indent) if text else Line("")
+
+
+def _typed(line: str) -> Line:
+    entry = split_line(line, TYPED) if _TIMED.search(line) else Entry(line)
+    if not entry.name:
+        return Line(entry.text, *label(entry.text), _seconds(entry.time), _seconds(entry.end))
+    whole = entry.name if line.endswith(entry.name) and not line.startswith(entry.name) else line
+    return _head(entry)._replace(whole=whole, heads=not entry.text)
 
 
 def _seconds(time: str) -> float:
     """A clock time, or a duration in words."""
+    if not time:
+        return nan
     if clock := re.search(CLOCK, time):
         return clock_seconds(clock[0])
     units = [re.search(rf"(\d+) {unit}", time) for unit in (SECONDS, MINUTES, HOURS)]
-    return sum(int(unit[1]) * 60.0**place for place, unit in enumerate(units) if unit) if any(units) else nan
-
-
-def _line(line: str, any_case: bool) -> Line:
-    if found := _TIME_FIRST.match(line):
-        whole = line[found.end() :]
-        name, rest = label(whole)
-        if is_name_line(whole):
-            return Line(whole, bare(whole), "", *_times(found), True)
-        if name or not whole or line[0] in "[(" or not whole[0].islower() or found["start"].count(":") > 1:
-            return Line(whole, name, rest, *_times(found))
-    elif found := _TIME_AFTER_NAME.match(line):
-        name, rest = bare(found["name"]), line[found.end() :]
-        set_off = found["gap"] != " " or found[0][-1] in "]):" or line[0] == "["
-        set_off |= any_case and not is_phrase(name)
-        spoken = line[found.end("name")] == ":" and not rest and found[0][-1] not in "])"  # "Ana: 10:30"
-        if not spoken and (looks_like_name(name) or (set_off and could_be_name(name))):
-            return Line(line, name, rest, *_times(found), not rest)
-    return Line(line, *label(line))
-
-
-def _times(found: re.Match[str]) -> tuple[float, float]:
-    return clock_seconds(found["start"]), clock_seconds(found["end"]) if found["end"] else nan
+    return sum(int(unit[1]) * 60.0**place for place, unit in enumerate(units) if unit)
 
 
 def _with_code(lines: list[Line], raw: list[str]) -> Iterator[Line]:
     """Drop the empty lines, and keep code, logs and tables as they stand. What a speaker says is prose."""
-    spoken = [
+    speech = [
         line.heads or not isnan(line.start) or line.level or looks_like_name(line.name) for line in lines
     ]
     # A line that looks like speech stays only if it is fenced, which a word in its place shows.
-    prose = prose_lines(["Said." if said else text for said, text in zip(spoken, raw, strict=True)])
+    prose = prose_lines(["Said." if said else text for said, text in zip(speech, raw, strict=True)])
     opens = True
     for line, text, is_prose in zip(lines, raw, prose, strict=True):
         empty = not line.whole and isnan(line.start) or bool(FENCE.fullmatch(text))
@@ -133,9 +104,9 @@ def _with_code(lines: list[Line], raw: list[str]) -> Iterator[Line]:
         opens = empty
 
 
-def _with_headings(lines: list[Line], any_case: bool) -> list[Line]:
+def _with_headings(lines: list[Line]) -> list[Line]:
     """Read the headings that are times as lines, and so those that are names if some name comes again."""
-    parsed = {place: _line(line.whole, any_case) for place, line in enumerate(lines) if line.level}
+    parsed = {place: _typed(line.whole) for place, line in enumerate(lines) if line.level}
     names = [line.name for line in parsed.values() if line.heads]
     for place, line in parsed.items():
         if not line.whole or (line.heads and len(set(names)) < len(names)):
@@ -149,7 +120,7 @@ def _as_name(line: Line) -> Line:
 
 def _with_names_beside_times(lines: list[Line]) -> list[Line]:
     """Recognize names that have a line to themselves, above or below a line that holds only a time."""
-    times = [place for place, line in enumerate(lines) if not line.whole]
+    times = [place for place, line in enumerate(lines) if not (line.whole or line.heads)]
     for side in (-1, 1):
         beside = [place + side for place in times if 0 <= place + side < len(lines)]
         counts = Counter(lines[place].whole for place in beside if not lines[place].level)

@@ -5,9 +5,10 @@ from collections import Counter
 from math import inf, isnan, nan
 
 from convsum_lib.readers.layouts import Layout
-from convsum_lib.readers.names import looks_like_name, speakers
+from convsum_lib.readers.names import is_person, looks_like_name, speakers
+from convsum_lib.readers.sentences import has_ended
 from convsum_lib.readers.transcripts.lines import Line, read_lines
-from convsum_lib.readers.transcripts.speech import Piece, has_ended, is_punctuated
+from convsum_lib.readers.transcripts.speech import Piece, is_punctuated
 
 _HEADER_LINES = 30
 _ROLL = re.compile(
@@ -30,8 +31,8 @@ def is_dialogue(text: str) -> bool:
 def plain_pieces(text: str, layout: Layout | None = None, marked: bool = False) -> tuple[list[Piece], str]:
     """The pieces of a transcript or of prose, and the title above them if there is one."""
     lines = read_lines(text, layout, marked)
-    title, lines = _without_front(lines)
-    names = _speakers(lines, roll=text[:3000])
+    title, roll, lines = _without_front(lines)
+    names = _speakers(lines, roll or " ".join(_ATTENDEES.findall(text[:3000])))
     header, lines = _without_header(lines, names)
     width = max((len(line.whole) for line in lines if line.prose), default=0)
     wrapped_from = 0.7 * width if is_punctuated(text) and 40 <= width <= 120 else inf
@@ -39,7 +40,7 @@ def plain_pieces(text: str, layout: Layout | None = None, marked: bool = False) 
     pieces: list[Piece] = []
     speaker, start, end, above, item = "", nan, nan, "", -1
     for line, topic in zip(lines, _topics(lines), strict=True):
-        named, stamped = line.name in names, not isnan(line.start)
+        named, stamped = line.name in names or (line.heads and not line.name), not isnan(line.start)
         if stamped:
             start, end = line.start, line.end
         if named:
@@ -62,11 +63,11 @@ def plain_pieces(text: str, layout: Layout | None = None, marked: bool = False) 
     return pieces, title or header
 
 
-def _without_front(lines: list[Line]) -> tuple[str, list[Line]]:
-    """Take away a document's own title, the date and the like below it, and its lists of attendees."""
+def _without_front(lines: list[Line]) -> tuple[str, str, list[Line]]:
+    """A document's own title, its lists of attendees, and its lines without those and the date."""
     headings = [place for place, line in enumerate(lines) if line.level]
     if not headings:
-        return "", lines
+        return "", "", lines
     top = lines[headings[0]]
     is_title = headings[0] < 3 and all(lines[place].level > top.level for place in headings[1:])
     is_title &= (
@@ -74,18 +75,25 @@ def _without_front(lines: list[Line]) -> tuple[str, list[Line]]:
     ) and not _ROLL.fullmatch(top.whole)
     topics = [place for place in headings[is_title:] if not _ROLL.fullmatch(lines[place].whole)]
     front = topics[0] if topics and topics[0] < _HEADER_LINES else 0
-    kept, in_roll = [], False
+    kept, roll, in_roll = [], [], False
     for place, line in enumerate(lines):
-        in_roll = bool(_ROLL.fullmatch(line.whole)) if line.level else in_roll and not _is_said(line)
+        in_roll = bool(_ROLL.fullmatch(line.whole)) if line.level else in_roll and _is_listed(line)
         detail = (
             place < front
             and not line.level
             and not _is_said(line)
             and (line.name or re.search(r"\d{4}", line.whole))
         )
-        if not (in_roll or detail or (is_title and place == headings[0])):
+        if in_roll:
+            roll.append(line.whole.replace(":", ""))
+        elif not (detail or (is_title and place == headings[0])):
             kept.append(line)
-    return top.whole if is_title else "", kept
+    return top.whole if is_title else "", " ".join(roll)[:10_000], kept
+
+
+def _is_listed(line: Line) -> bool:
+    """Whether a line under "Attendees" is still one of them, such as "Ana S." or a table's row."""
+    return not _is_said(line) or " | " in line.whole or (line.bullet and is_person(line.whole))
 
 
 def _is_said(line: Line) -> bool:
@@ -108,8 +116,9 @@ def _topics(lines: list[Line]) -> list[str]:
     return topics
 
 
-def _speakers(lines: list[Line], roll: str = "") -> set[str]:
+def _speakers(lines: list[Line], attendees: str = "") -> set[str]:
     """The speakers by the layout that most lines follow, since speech can look like the other layout."""
+    sections = sum(line.level > 0 for line in lines)
     lines = [line for line in lines if line.whole and line.prose and not line.level]
     above = [line.name for line in lines if line.heads]
     inline = speakers(
@@ -120,13 +129,21 @@ def _speakers(lines: list[Line], roll: str = "") -> set[str]:
         return set(above)
     # A list's items have labels such as "Budget:" too, so there names must come again, or be attendees.
     listed = Counter(line.name for line in lines if line.bullet and looks_like_name(line.name))
-    attendees = " ".join(_ATTENDEES.findall(roll))
-    known = {name for name in listed if listed[name] > 1 or name in inline or _attends(name, attendees)}
-    return inline | (set(listed) if 2 * sum(listed[name] for name in known) > listed.total() else set())
+    present = {name for name in inline | listed.keys() if _attends(name, attendees)}
+    # Minutes whose labels fit none of their attendees label their paragraphs, not who spoke.
+    if attendees and sections > 1 and not (present or stamped or any(map(str.isupper, inline))):
+        return set()
+    known = {name for name in listed if listed[name] > 1 or name in inline} | (present & listed.keys())
+    return (
+        inline
+        | present
+        | (set(listed) if 2 * sum(map(listed.__getitem__, known)) > listed.total() else set())
+    )
 
 
 def _attends(name: str, attendees: str) -> bool:
-    return name in attendees and bool(re.search(rf"\b{re.escape(name)}\b(?!:)", attendees))
+    words = [word for word in name.split() if word[0].isupper() and word in attendees] or [name]
+    return any(re.search(rf"\b{re.escape(word)}\b(?!:)", attendees) for word in words)
 
 
 def _without_header(lines: list[Line], names: set[str]) -> tuple[str, list[Line]]:

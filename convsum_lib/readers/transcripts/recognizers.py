@@ -93,6 +93,7 @@ def _with_names(file: Any, monologues: list[Item]) -> list[Item]:
 _GOOGLES_SPEAKERS = " | ".join(
     f"alternatives.0.words.*.{key}" for key in ("speakerTag", "speakerLabel", "speaker_tag", "speaker_label")
 )
+_FIREFLIES_ANSWER = "data.transcript.sentences.* | data.sentences.* | transcript.sentences.*"
 
 RECOGNIZERS = (
     Recognizer(
@@ -138,8 +139,8 @@ RECOGNIZERS = (
     ),
     Recognizer(
         "Fireflies",
-        "0.sentence | data.0.sentence | data.transcript.sentences | sentences.0.speaker_name",
-        "data.transcript.sentences.* | data.* | sentences.* | *",
+        f"0.sentence | data.0.sentence | sentences.0.speaker_name | {_FIREFLIES_ANSWER}",
+        f"{_FIREFLIES_ANSWER} | data.* | sentences.* | *",
         text="sentence | text",
         speaker="speaker_name | speaker_id",
         start="startTime | start_time | time",

@@ -1,7 +1,6 @@
 """Pieces of speech, as captions and recognizers cut them, joined into sentences with times."""
 
 import re
-import unicodedata
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from itertools import accumulate, islice, pairwise
@@ -13,7 +12,7 @@ import pandas as pd
 from convsum_lib.conversations import MAX_SENTENCES
 from convsum_lib.errors import InputError
 from convsum_lib.readers.prose import verbatim_rows
-from convsum_lib.readers.sentences import split_sentences
+from convsum_lib.readers.sentences import has_ended, split_sentences, tidy
 from convsum_lib.readers.source import too_long
 from convsum_lib.text import STOP_WORDS
 
@@ -27,8 +26,6 @@ _NO_PAUSE, _PAUSE_IF_INTERRUPTED, _PAUSE_BEFORE_CAPITAL, _PAUSE_IN_SENTENCE = 0.
 _LONGEST_UNPUNCTUATED, _LONGEST_PUNCTUATED = 160, 320  # letters: about 40 and 80 words
 _USUAL_PACE, _SLOWEST_PACE = 0.08, 0.13  # seconds a letter
 
-_STOPS = ".?!…。？！।؟"
-_ENDED = re.compile(rf"[{_STOPS}][\"'”’»)\]」]*$")
 _SENTENCE_END = re.compile(r"[.?!।؟](?!\S)|[。？！]")
 _SOUND = re.compile(r"\[[^\]]{1,40}\]|[♪♫ ]+")
 _UNSPACED = re.compile("[\u3001-\u30ff\u3400-\u9fff\uff01-\uff1f]{2}")
@@ -49,16 +46,6 @@ class Piece(NamedTuple):
     topic: str = ""
     prose: bool = True
     """Code, a log or a table is kept line by line."""
-
-
-def tidy(text: str) -> str:
-    """Text with single spaces, and each accent joined to its letter."""
-    return unicodedata.normalize("NFC", " ".join(text.split()))
-
-
-def has_ended(text: str) -> bool:
-    """Whether text stops at the end of a sentence."""
-    return bool(_ENDED.search(text[-8:]))
 
 
 def is_punctuated(text: str) -> bool:
@@ -214,7 +201,7 @@ def _shortened(sentence: str, at: int, gaps: dict[int, float], longest: int) -> 
     def likelihood(place: int) -> float:
         gap = gaps.get(edges[place])
         silence = 0 if gap is None else 1 + (min(10 * gap, 4) if gap > 0 else 0)
-        mark = 3 * (words[place - 1][-1] in ",;:" + _STOPS)
+        mark = 3 * (words[place - 1][-1] in ",;:" or has_ended(words[place - 1][-1]))
         opener = _OPENERS.get(words[place].lower().rstrip(","), 0) + 2 * bool(_STARTER.match(words[place]))
         return silence + mark + opener - 3 * (words[place - 1].lower() in _OPENERS)
 
