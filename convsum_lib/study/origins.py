@@ -9,6 +9,7 @@ from typing import Any
 from convsum_lib import corpora
 from convsum_lib.corpora.archives import ARCHIVES, PAPERS
 from convsum_lib.files import bundled, cache_folder, write_text
+from convsum_lib.provenance import environment
 from convsum_lib.study import sources
 from convsum_lib.study.folder import Entry, RunFolder
 
@@ -20,7 +21,7 @@ class Origins:
 
     def __init__(self, run: RunFolder, collection: str) -> None:
         self.run, self.library, self._collection = run, sources.Library(), collection
-        self._packages = sources.environment()
+        self._packages = environment()
         self.corpus_digests = corpora.digests(collection)
 
     def of(self, entry: Entry, modules: list[str] | None = None) -> dict[str, Any]:

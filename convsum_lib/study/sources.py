@@ -5,7 +5,7 @@ import functools
 import json
 import platform
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from hashlib import sha256
 from importlib import metadata
@@ -13,9 +13,10 @@ from pathlib import Path
 from typing import Any
 
 from convsum_lib.files import PACKAGE, bundled
+from convsum_lib.provenance import file_digest, files_behind, library_files
 
 _IN_THE_KERNEL = ("display/", "study/")  # never cached or sent to a worker, so their late imports are seen
-_NOT_READ = re.compile(r"__pycache__|\.(md|typed|ipynb|part)$|^data/results/|(^|/)\.")
+_NOT_READ = re.compile(r"\.(md|typed|ipynb|part)$|^data/results/|(^|/)\.")
 
 
 def digest(value: Any) -> str:
@@ -27,15 +28,12 @@ def digest(value: Any) -> str:
 class Library:
     """The package's code, models and data as they are now, by their paths inside it."""
 
-    def __init__(self) -> None:
-        paths = {path.relative_to(PACKAGE).as_posix(): path for path in PACKAGE.rglob("*")}
-        data = bundled("data")
-        paths |= {path.relative_to(data.parent).as_posix(): path for path in data.rglob("*")}
-        self._files = {
-            name: path.read_bytes()
-            for name, path in paths.items()
-            if not _NOT_READ.search(name) and path.is_file()
-        }
+    def __init__(self, package: Path = PACKAGE) -> None:
+        self._paths = library_files(package)
+        self._paths |= {f"data/{name}": path for name, path in library_files(bundled("data")).items()}
+        read = {name: path for name, path in self._paths.items() if not _NOT_READ.search(name)}
+        self._code = {name: path.read_bytes() for name, path in read.items() if name.endswith(".py")}
+        self._others = {name: _data_digest(path) for name, path in read.items() if name not in self._code}
 
     def digest(self, modules: Iterable[str] | None = None) -> str:
         """Of these modules without their comments and docstrings, the data, and the files that they name.
@@ -43,14 +41,13 @@ class Library:
         Without modules, of every byte, which is quicker.
         """
         if modules is None:
-            return digest({name: digest(content) for name, content in self._files.items()})
-        code = {name: self._files.get(name, b"") for name in modules}
+            return digest({name: digest(source) for name, source in self._code.items()} | self._others)
+        code = {name: self._code.get(name, b"") for name in modules}
         words = {word for source in code.values() for word in _quoted_words(source)}
         opened = {
-            name: digest(content.replace(b"\r\n", b"\n"))
-            for name, content in self._files.items()
-            if name.startswith("data/")
-            or (not name.endswith(".py") and words.intersection(name.split("/")[-2:]))
+            name: content
+            for name, content in self._others.items()
+            if name.startswith("data/") or words.intersection(name.split("/")[-2:])
         }
         return digest({name: _meaning(source) for name, source in code.items()} | opened)
 
@@ -59,30 +56,14 @@ class Library:
 
         A worker may have imported the latter, or a cached result have stood for them.
         """
-        seen: set[str] = set()
-        waiting = [file for module in imported for file in self._files_of(module)]
-        while waiting:
-            name = waiting.pop()
-            if name not in seen:
-                seen.add(name)
-                if not name.startswith(_IN_THE_KERNEL):
-                    waiting += [
-                        file for module in _imports(self._files[name]) for file in self._files_of(module)
-                    ]
-        return sorted(seen)
+        return files_behind(imported, self._paths, stop=_IN_THE_KERNEL)
 
-    def _files_of(self, module: str) -> Iterator[str]:
-        """The files that importing a module, or a name in one, runs."""
-        top, *parts = module.split(".")
-        if top != PACKAGE.name:
-            return
-        for length in range(len(parts) + 1):
-            package = "/".join([*parts[:length], "__init__.py"])
-            yield from (name for name in (package, "/".join(parts[:length]) + ".py") if name in self._files)
-            if length == len(parts) - 1 and package in self._files:  # a package that imports on first use
-                for home in _imports(self._files[package], for_types=True):
-                    if home.endswith(f".{parts[-1]}") and home != module:
-                        yield from self._files_of(home)
+
+def _data_digest(path: Path) -> str:
+    """Git may have changed the line ends of a text file. The models are large, and binary."""
+    if path.parent.name == "models":
+        return file_digest(path)
+    return digest(path.read_bytes().replace(b"\r\n", b"\n"))
 
 
 @functools.cache
@@ -125,21 +106,6 @@ def _quoted_words(source: bytes) -> set[str]:
     return {word for text in texts if isinstance(text, str) for word in text.split("/")}
 
 
-@functools.cache
-def _imports(source: bytes, for_types: bool = False) -> list[str]:
-    """The dotted names that a module imports anywhere; those under ``TYPE_CHECKING`` only if asked for."""
-    names, waiting = [], list[ast.AST]([_tree(source)])
-    while waiting:
-        node = waiting.pop()
-        if isinstance(node, ast.Import):
-            names += [alias.name for alias in node.names]
-        elif isinstance(node, ast.ImportFrom):
-            names += [f"{node.module}.{alias.name}" for alias in node.names]
-        elif for_types or not (isinstance(node, ast.If) and ast.unparse(node.test) == "TYPE_CHECKING"):
-            waiting += ast.iter_child_nodes(node)
-    return names
-
-
 def versions() -> dict[str, str]:
     """Python's, and those of the packages that convsum asks for."""
     found = {"python": platform.python_version()}
@@ -148,12 +114,6 @@ def versions() -> dict[str, str]:
         with suppress(metadata.PackageNotFoundError):  # an extra that is not installed
             found[name] = metadata.version(name)
     return found
-
-
-def environment() -> str:
-    """Of Python and every installed package."""
-    installed = {f"{found.name} {found.version}" for found in metadata.distributions()}
-    return digest([platform.python_version(), platform.machine(), sorted(installed)])
 
 
 def own_files(changed: Mapping[str, Any]) -> dict[str, str]:

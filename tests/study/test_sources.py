@@ -2,7 +2,7 @@
 
 import pytest
 
-from convsum_lib.study.sources import Library
+from convsum_lib.study import sources
 
 FILES = {
     "__init__.py": b"if TYPE_CHECKING:\n    from convsum_lib.late import lazy\n"
@@ -16,10 +16,17 @@ FILES = {
 }
 
 
-def digest(changes):
-    library = Library()
-    library._files = FILES | changes
-    return library.digest(library.used(["convsum_lib.used", "numpy"]))
+@pytest.fixture
+def digest(tmp_path, monkeypatch):
+    def of(changes):
+        for name, content in (FILES | changes).items():
+            (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+            (tmp_path / name).write_bytes(content)
+        library = sources.Library(tmp_path)
+        return library.digest(library.used(["convsum_lib.used", "numpy"]))
+
+    monkeypatch.setattr(sources, "bundled", tmp_path.joinpath)
+    return of
 
 
 @pytest.mark.parametrize(
@@ -31,7 +38,7 @@ def digest(changes):
         {"site/page.html": b"<div>"},
     ],
 )
-def test_it_ignores_wording_and_what_was_not_used(change):
+def test_it_ignores_wording_and_what_was_not_used(digest, change):
     assert digest(change) == digest({})
 
 
@@ -42,9 +49,9 @@ def test_it_ignores_wording_and_what_was_not_used(change):
         {"used.py": FILES["used.py"].replace(b"1", b"True")},
         {"late.py": b"def lazy(folder, n): return f'{n:>4}'"},
         {"late.py": b"def lazy("},
-        {"models/a.model": b"other weights"},
+        {"models/a.model": b"WEIGHTS"},
         {"data/sample/a.txt": b"Goodbye."},
     ],
 )
-def test_it_notices_code_models_and_data_even_behind_a_late_import(change):
+def test_it_notices_code_models_and_data_even_behind_a_late_import(digest, change):
     assert digest(change) != digest({})
