@@ -8,10 +8,10 @@ file is run every time, and so is the library once it has been edited under a ru
 import functools
 import inspect
 import pickle
-import tempfile
 from collections.abc import Callable
 from typing import Any, ParamSpec, TypeVar
 
+import filelock
 import joblib
 
 from convsum_lib.files import cache_folder
@@ -43,9 +43,9 @@ def remembered(function: Callable[..., Any], inputs: Any, compute: Callable[[], 
         return compute()
     try:
         key = fingerprint([function.__module__, function.__qualname__, code, inputs])
-        folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
-    except (OSError, pickle.PicklingError):  # a read-only cache, or a closure
+        (folder / "locks").mkdir(parents=True, exist_ok=True)
+        lock = filelock.FileLock(folder / "locks" / key).acquire()  # waits for whoever is computing it
+    except (OSError, NotImplementedError, pickle.PicklingError):  # no writing, no locks, or a closure
         return compute()
 
     def checked() -> R:
@@ -55,7 +55,8 @@ def remembered(function: Callable[..., Any], inputs: Any, compute: Callable[[], 
         return result
 
     try:
-        return joblib.Memory(folder, verbose=0).cache(_result, ignore=["compute"])(key, checked)
+        with lock:
+            return joblib.Memory(folder, verbose=0).cache(_result, ignore=["compute"])(key, checked)
     except _EditedError as edited:
         return edited.args[0]
 

@@ -3,6 +3,8 @@ import os
 import shutil
 import subprocess
 import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
 
 import pandas as pd
 import pytest
@@ -35,6 +37,16 @@ def test_a_result_is_reused_until_its_data_or_parameters_change():
     assert computed(table, LogisticRegression(C=2))
     assert computed(table.assign(text=["a", "c"]), LogisticRegression())
     assert computed(table.set_axis([5, 3]), LogisticRegression())
+
+
+def test_two_who_ask_at_once_compute_once():
+    calls = []
+
+    def ask(_):
+        return remembered(word_counts, [1], lambda: calls.append(time.sleep(0.3)) or 7)
+
+    with ThreadPoolExecutor(2) as threads:
+        assert (list(threads.map(ask, range(2))), len(calls)) == ([7, 7], 1)
 
 
 def test_a_cache_that_cannot_be_written_is_done_without(tmp_path, monkeypatch):
