@@ -208,7 +208,10 @@ class _Run:
         for split in splits:
             sharing.setdefault(pickle.dumps([split.seed, *map(split.rows, seen)]), []).append(split)
         fit: Callable[..., Fit] = fit_scorer if features is None else fit_estimator
-        tasks = [(*self._task(system, features, group), keep) for group in sharing.values()]
+        tasks = [
+            (*self._task(system, features, group[0], [] if keep else [one.test for one in group]), keep)
+            for group in sharing.values()
+        ]
         # A worker could hold an older version of a user's file, or none.
         if not uses or users_modules(modules_behind([system, features])) - {"__main__"}:
             fits: Iterator[Fit] = (fit(*task) for task in tasks)
@@ -224,10 +227,12 @@ class _Run:
         scores = [once.scores[0].iloc[np.searchsorted(rows, split.test)] for split in splits]
         return Fit(scores, [once.seconds[0] * len(part) / len(rows) for part in scores])
 
-    def _task(self, system: Any, features: FeatureSet | None, group: list[Split]) -> tuple[Any, ...]:
-        split, uses, sentences = group[0], parts_used(system), self.protocol.sentences
+    def _task(
+        self, system: Any, features: FeatureSet | None, split: Split, tests: list[np.ndarray]
+    ) -> tuple[Any, ...]:
+        uses, sentences = parts_used(system), self.protocol.sentences
         if features is None:
-            return system, split.seed, self._training(split, uses), [self._blind(one.test) for one in group]
+            return system, split.seed, self._training(split, uses), list(map(self._blind, tests))
         X, extracted = self._matrix(system, features)
         (rows, known), (learning, told) = split.rows(uses), split.rows(features.learns_from or uses)
         label, given = sentences["label"].to_numpy(int), sentences[["conversation", "domain"]].iloc[rows]
@@ -239,7 +244,7 @@ class _Run:
             np.searchsorted(extracted, learning),
             np.where(told & np.isin(learning, rows[known]), label[learning], UNKNOWN),
         )
-        return system, features.transformer, split.seed, X, view, [one.test for one in group]
+        return system, features.transformer, split.seed, X, view, tests
 
     def _training(self, split: Split, uses: tuple[str, ...]) -> pd.DataFrame:
         """Whole conversations, in which the labels that a scorer may not read are unknown."""

@@ -1,5 +1,7 @@
 """From held-out scores to a row of metrics for each system, conversation and seed."""
 
+import functools
+import inspect
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
@@ -8,6 +10,7 @@ import pandas as pd
 from scipy.special import expit
 
 from convsum_lib import corpora
+from convsum_lib.cache import remembered
 from convsum_lib.conversations import UNKNOWN
 from convsum_lib.errors import InputError
 from convsum_lib.evaluation import summaries
@@ -15,6 +18,7 @@ from convsum_lib.evaluation.baselines import BASELINES
 from convsum_lib.evaluation.held_out import cross_val_predict
 from convsum_lib.evaluation.inputs import Abstracts, Corpus, answers, as_abstracts, as_table
 from convsum_lib.evaluation.ranking import auroc, unquoted
+from convsum_lib.provenance import fingerprint
 from convsum_lib.summarizer.selection import check_budget, select
 from convsum_lib.text import word_counts
 
@@ -30,23 +34,13 @@ METRICS = tuple(_NEEDS)
 
 
 def evaluate(
-    systems: Mapping[str, Any],
-    corpus: Corpus,
-    *,
-    ratio: float | None = None,
-    words: int | None = None,
-    sentences: int | None = None,
-    power: float | None = None,
-    selection: Selection | None = None,
-    abstracts: Abstracts | None = None,
-    metrics: Sequence[str] | Mapping[str, Metric | None] | None = None,
-    baselines: bool = True,
-    **protocol: Any,
+    systems: Mapping[str, Any], corpus: Corpus, *, baselines: bool = True, **options: Any
 ) -> pd.DataFrame:
     """Cross-validate systems on a corpus, beside the baselines ``length``, ``first`` and ``random``.
 
     ``cross_val_predict`` explains ``systems``, ``corpus`` and the protocol (``features``, ``source``,
-    ``folds``, ``repeats``, ``seed`` ...), and ``measure`` the other arguments and the result.
+    ``folds``, ``repeats``, ``seed`` ...). ``measure`` explains the other options (``metrics``, ``ratio``,
+    ``abstracts`` ...) and the result.
 
     Examples
     --------
@@ -56,36 +50,17 @@ def evaluate(
     >>> scores.groupby("system", sort=False).size().to_dict()
     {'questions': 10, 'length': 10, 'first': 10, 'random': 10}
     """
-    check_budget(ratio, words, sentences)
-    table = as_table(corpus)
-    if abstracts is None and isinstance(corpus, str) and corpus in corpora.NAMES:
-        abstracts = corpora.abstracts(corpus)
-    written = as_abstracts(abstracts, table)
-    _chosen(metrics, table, bool(written))
+    how = {name: options.pop(name) for name in inspect.signature(_Measures).parameters if name in options}
+    measures = _Measures(corpus, **how)  # a wrong option is refused before anything is fitted
+    table, written = measures.table, measures.written
     if written:  # so that a conversation with an abstract and no labels is tested too
-        table = table.assign(
-            abstract=table["conversation"].astype(str).map(lambda c: written.get(c, [None])[0])
-        )
-        abstracts = pd.DataFrame(written.items(), columns=["conversation", "text"]).explode("text")
+        table = table.assign(abstract=table["conversation"].astype(str).map(written).str[0])
     if baselines and isinstance(systems, Mapping):
         systems = {**systems, **{name: rule for name, rule in BASELINES.items() if name not in systems}}
-    budget: dict[str, Any] = {"ratio": ratio, "words": words, "sentences": sentences, "power": power}
-    predictions = cross_val_predict(systems, table, **protocol)
-    return measure(predictions, table, **budget, selection=selection, abstracts=abstracts, metrics=metrics)
+    return measures.of(cross_val_predict(systems, table, **options))
 
 
-def measure(
-    predictions: pd.DataFrame,
-    corpus: Corpus,
-    *,
-    ratio: float | None = None,
-    words: int | None = None,
-    sentences: int | None = None,
-    power: float | None = None,
-    selection: Selection | None = None,
-    abstracts: Abstracts | None = None,
-    metrics: Sequence[str] | Mapping[str, Metric | None] | None = None,
-) -> pd.DataFrame:
+def measure(predictions: pd.DataFrame, corpus: Corpus, **how: Any) -> pd.DataFrame:
     """Measure what ``cross_val_predict`` gave. A sentence that a system did not score ranks last.
 
     Parameters
@@ -98,7 +73,7 @@ def measure(
     selection
         Another rule for all systems: from a table with ``score`` to a mask.
     abstracts
-        A table of ``conversation`` and ``text``, or a dict; by default the corpus's column ``abstract``.
+        A table of ``conversation`` and ``text``, or a dict; by default the corpus's own.
     metrics
         Names from ``METRICS``; by default all that the labels and abstracts allow. Or a dict, whose values
         are None for those names, or functions from one conversation, with ``score`` and ``selected``, to a
@@ -111,31 +86,87 @@ def measure(
         is within the conversation, and ``fold_auroc`` over all the sentences of its fold. A metric is NaN
         where it is undefined, as after a fit on one class.
     """
-    table = as_table(corpus)
-    written = as_abstracts(abstracts, table)
-    names, own = _chosen(metrics, table, bool(written))
+    return _Measures(corpus, **how).of(predictions)
 
-    def summarizers_rule(scored: pd.DataFrame) -> pd.Series:
-        score = scored["score"]
-        chance = score if (score[np.isfinite(score)] >= 0).all() else expit(score)
-        blind = scored.drop(columns=[*answers(scored), "outcome_score"], errors="ignore")
-        return select(blind.assign(score=np.maximum(chance, 0)), ratio, words, sentences, power=power)[
-            "selected"
+
+class _Measures:
+    def __init__(
+        self,
+        corpus: Corpus,
+        *,
+        ratio: float | None = None,
+        words: int | None = None,
+        sentences: int | None = None,
+        power: float | None = None,
+        selection: Selection | None = None,
+        abstracts: Abstracts | None = None,
+        metrics: Sequence[str] | Mapping[str, Metric | None] | None = None,
+    ) -> None:
+        check_budget(ratio, words, sentences)
+        self.table = as_table(corpus)
+        if abstracts is None and isinstance(corpus, str) and corpus in corpora.NAMES:
+            abstracts = corpora.abstracts(corpus)
+        self.written = as_abstracts(abstracts, self.table)
+        self.names, self.own = _chosen(metrics, self.table, bool(self.written))
+        self.selection = selection or functools.partial(
+            _summarizers_rule, ratio=ratio, words=words, sentences=sentences, power=power
+        )
+
+    def of(self, predictions: pd.DataFrame) -> pd.DataFrame:
+        parts = [
+            self._rows(found.set_index("row")).assign(system=system, seed=seed)
+            for system, own in predictions.groupby("system", sort=False)
+            for seed, found in own.groupby("seed", sort=False)
         ]
+        scores = pd.concat(parts, ignore_index=True)
+        keys = ["system", "conversation", "seed", "fold", *self.names]
+        return scores[[*keys, *scores.columns.drop([*keys, "seconds"]), "seconds"]]
 
-    rows = []
-    for (system, seed), found in predictions.groupby(["system", "seed"], sort=False):
-        scored = _scored(table, found.set_index("row"))
-        if found["selects"].any():
-            scored["selected"] = scored["score"] > 0
-        elif own or not set(names) <= set(RANKING):
-            scored["selected"] = np.asarray((selection or summarizers_rule)(scored), dtype=bool)
-        rows += [{"system": system, "seed": seed} | row for row in _rows(scored, names, own, written)]
-    scores = pd.DataFrame(rows)
-    keys = ["system", "conversation", "seed", "fold"]
-    scores = scores[[*keys, *scores.columns.drop([*keys, "seconds"]), "seconds"]]
-    order = pd.factorize(scores["system"])[0]
-    return scores.iloc[np.argsort(order, kind="stable")].reset_index(drop=True)
+    def _rows(self, found: pd.DataFrame) -> pd.DataFrame:
+        """A row for each conversation that one system scored with one seed."""
+        conversation = self._conversations
+        tested = conversation[conversation.isin(conversation.loc[found.index].unique())]
+        aligned = found[["score", "fold", "seconds"]].reindex(tested.index)
+        unfitted = aligned["score"].isna().groupby(tested).transform("all")
+        score = aligned["score"].fillna(-np.inf).mask(unfitted)
+        rows = aligned[["fold", "seconds"]].groupby(tested, sort=False).first().astype({"fold": int})
+        results = _ranking(self._labels.loc[tested.index], score, tested, rows["fold"], self.names)
+        if self.own or not set(self.names) <= set(RANKING):
+            selects = bool(found["selects"].any())
+            inputs = [self._digest, self.selection, self.own, score, selects]
+            results |= remembered(_Measures.of, inputs, lambda: self._summaries(score, selects))
+        names = self.table["conversation"].loc[tested.drop_duplicates().index].tolist()
+        return rows.assign(conversation=names, **results)
+
+    def _summaries(self, score: pd.Series, selects: bool) -> dict[str, np.ndarray]:
+        """The metrics that need a selection, for each conversation in order."""
+        scored = self.table.loc[score.index].assign(score=score)
+        scored["selected"] = score > 0 if selects else np.asarray(self.selection(scored), dtype=bool)
+        names = [name for name in self.names if name not in RANKING]
+        rows = pd.DataFrame(list(_summary_rows(scored, names, self.own, self.written)))
+        return {name: column.to_numpy() for name, column in rows.items()}
+
+    @functools.cached_property
+    def _digest(self) -> str:
+        return fingerprint([self.table, self.written, self.names])
+
+    @functools.cached_property
+    def _conversations(self) -> pd.Series:
+        return pd.Series(pd.factorize(self.table["conversation"])[0], self.table.index)
+
+    @functools.cached_property
+    def _labels(self) -> pd.DataFrame:
+        """What each kind of auROC is measured against."""
+        label = self.table.get("label", UNKNOWN)
+        labels = {"auroc": label, "auroc_unquoted": np.where(unquoted(self.table), label, UNKNOWN)}
+        return pd.DataFrame(labels, self.table.index)
+
+
+def _summarizers_rule(scored: pd.DataFrame, **budget: Any) -> pd.Series:
+    score = scored["score"]
+    chance = score if (score[np.isfinite(score)] >= 0).all() else expit(score)
+    blind = scored.drop(columns=[*answers(scored), "outcome_score"], errors="ignore")
+    return select(blind.assign(score=np.maximum(chance, 0)), **budget)["selected"]
 
 
 def _chosen(metrics: Any, table: pd.DataFrame, has_abstracts: bool) -> tuple[list[str], dict[str, Metric]]:
@@ -162,54 +193,50 @@ def _chosen(metrics: Any, table: pd.DataFrame, has_abstracts: bool) -> tuple[lis
     return names, {name: metric for name, metric in given.items() if metric is not None}
 
 
-def _scored(table: pd.DataFrame, found: pd.DataFrame) -> pd.DataFrame:
-    """The tested conversations, whole, with each row's score and its conversation's fold."""
-    tested = table[table["conversation"].isin(table["conversation"].loc[found.index].unique())]
-    shared = (
-        found[["fold", "seconds"]].reindex(tested.index).groupby(tested["conversation"]).transform("first")
-    )
-    score = found["score"].reindex(tested.index)
-    unfitted = score.isna().groupby(tested["conversation"]).transform("all")
-    return tested.assign(**shared, score=score.fillna(-np.inf).mask(unfitted))
+def _ranking(
+    labels: pd.DataFrame, score: pd.Series, conversation: pd.Series, fold: pd.Series, names: list[str]
+) -> dict[str, np.ndarray]:
+    """The auROCs among ``names`` for each conversation: its own, or that of its ``fold``."""
+    results, scores = {}, score.to_numpy()
+    for name in set(names) & set(RANKING):
+        unit = fold if name.startswith("fold_") else fold.index.to_series()
+        label, units = labels[name.removeprefix("fold_")].to_numpy(), conversation.map(unit)
+        areas = {key: auroc(label[at], scores[at]) for key, at in units.groupby(units).indices.items()}
+        results[name] = unit.map(areas).to_numpy()
+    return results
 
 
-def _rows(
+def _summary_rows(
     scored: pd.DataFrame, names: list[str], own: dict[str, Metric], written: dict[str, list[str]]
-) -> Iterator[dict[str, Any]]:
+) -> Iterator[dict[str, float]]:
     label = scored["label"].to_numpy() if "label" in scored else np.full(len(scored), UNKNOWN)
     votes = scored["votes"].to_numpy() if "votes" in scored else np.full(len(scored), np.nan)
     votes = np.where(np.isnan(votes), label == 1, votes)
-    score, fold, seconds = (scored[name].to_numpy() for name in ("score", "fold", "seconds"))
-    plain = np.where(unquoted(scored), label, UNKNOWN)
-    selected = scored["selected"].to_numpy() if "selected" in scored else np.zeros(len(scored), dtype=bool)
+    score, selected = scored["score"].to_numpy(), scored["selected"].to_numpy()
     outcomes = scored["outcomes"].fillna("").to_numpy() if "outcome_recall" in names else selected
     sizes = word_counts(scored["text"]) if "coverage" in names else selected
-    pooled = {
-        number: [auroc(labels[fold == number], score[fold == number]) for labels in (label, plain)]
-        for number in np.unique(fold)
+    ours: dict[str, tuple[Callable[..., float], np.ndarray]] = {
+        "weighted_recall": (summaries.weighted_recall, votes),
+        "strict_recall": (summaries.strict_recall, label),
+        "f1": (summaries.f1, label),
+        "outcome_recall": (summaries.outcome_recall, outcomes),
+        "coverage": (summaries.coverage, sizes),
     }
-    ours: dict[str, Callable[[np.ndarray], float]] = {
-        "auroc": lambda at: auroc(label[at], score[at]),
-        "auroc_unquoted": lambda at: auroc(plain[at], score[at]),
-        "fold_auroc": lambda at: pooled[fold[at[0]]][0],
-        "fold_auroc_unquoted": lambda at: pooled[fold[at[0]]][1],
-        "weighted_recall": lambda at: summaries.weighted_recall(votes[at], selected[at]),
-        "strict_recall": lambda at: summaries.strict_recall(label[at], selected[at]),
-        "f1": lambda at: summaries.f1(label[at], selected[at]),
-        "outcome_recall": lambda at: summaries.outcome_recall(outcomes[at], selected[at]),
-        "coverage": lambda at: summaries.coverage(sizes[at], selected[at]),
-    }
-    for conversation, at in scored.groupby("conversation", sort=False).indices.items():
-        row = {"conversation": conversation, "fold": int(fold[at[0]]), "seconds": seconds[at[0]]}
+    conversations = scored.groupby("conversation", sort=False).indices
+    for conversation in scored["conversation"].unique():
+        at = conversations[conversation]
         if np.isnan(score[at[0]]):
-            yield row | dict.fromkeys(names, np.nan)
+            yield dict.fromkeys(names, np.nan)
             continue
-        found: dict[str, float] = {}
-        if set(names) & set(ROUGE):
+        row = {
+            name: metric(truth[at], selected[at]) for name, (metric, truth) in ours.items() if name in names
+        }
+        if wanted := set(names) & set(ROUGE):
             summary = " ".join(scored["text"].iloc[at[selected[at]]].tolist())
             found = summaries.rouge(summary, written.get(str(conversation), []))
-        row |= {name: found[name] if name in ROUGE else ours[name](at) for name in names}
+            row |= {name: found[name] for name in wanted}
+        whole = scored.iloc[at] if own else scored
         for name, metric in own.items():
-            value = metric(scored.iloc[at])
+            value = metric(whole)
             row |= value if isinstance(value, Mapping) else {name: value}
         yield row

@@ -3,7 +3,6 @@
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from scipy.stats import rankdata
 
 from convsum_lib.text import has_quote_mark
 
@@ -14,13 +13,12 @@ def auroc(labels: ArrayLike, scores: ArrayLike) -> float:
     >>> auroc([1, 0, 1, 0], [0.9, 0.8, 0.7, 0.1])
     0.75
     """
-    known = np.asarray(labels) >= 0
-    positive = np.asarray(labels)[known] == 1
-    n_positive, n_negative = positive.sum(), (~positive).sum()
-    if not n_positive or not n_negative:
+    labels, scores = np.asarray(labels), np.asarray(scores, dtype=float)
+    positives, negatives = scores[labels == 1], np.sort(scores[(labels >= 0) & (labels != 1)])
+    if not len(positives) or not len(negatives) or np.isnan(scores[labels >= 0]).any():
         return np.nan
-    ranks = rankdata(np.asarray(scores)[known])
-    return float((ranks[positive].sum() - n_positive * (n_positive + 1) / 2) / (n_positive * n_negative))
+    below, not_above = np.searchsorted(negatives, positives), np.searchsorted(negatives, positives, "right")
+    return float((below + not_above).sum() / (2 * len(positives) * len(negatives)))
 
 
 def unquoted(table: pd.DataFrame) -> np.ndarray:

@@ -33,10 +33,11 @@ class Split:
 
     def rows(self, parts: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
         """The rows of some parts, and for each whether its label may be read."""
-        none = np.array([], dtype=int)
-        rows = np.unique(np.concatenate([none, *(getattr(self, part) for part in parts)]))
-        known = [getattr(self, part) for part in parts if part in ("source", "target")]
-        return rows, np.isin(rows, np.concatenate([none, *known]))
+        given = [getattr(self, part) for part in parts]
+        role = np.zeros(max((rows.max(initial=0) for rows in given), default=0) + 1, dtype=np.int8)
+        for part, rows in zip(parts, given, strict=True):
+            role[rows] |= 3 if part in ("source", "target") else 1
+        return np.flatnonzero(role), role[role > 0] == 3
 
 
 @dataclass(frozen=True)
