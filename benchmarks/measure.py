@@ -1,5 +1,6 @@
 """Time a piece of work: the median of several runs, and its peak memory."""
 
+import shutil
 import statistics
 import tempfile
 import threading
@@ -11,6 +12,8 @@ from typing import Any
 from unittest.mock import patch
 
 import psutil
+
+_CACHE = tempfile.TemporaryDirectory()  # always the same, since workers keep the one that they started with
 
 
 @dataclass(frozen=True)
@@ -64,7 +67,8 @@ def uncached(work: Callable[[], Any]) -> Callable[[], Any]:
     """The same work, with an empty result cache at each call."""
 
     def from_nothing() -> Any:
-        with tempfile.TemporaryDirectory() as empty, patch.dict("os.environ", CONVSUM_CACHE=empty):
+        shutil.rmtree(f"{_CACHE.name}/results", ignore_errors=True)
+        with patch.dict("os.environ", CONVSUM_CACHE=_CACHE.name):
             return work()
 
     return from_nothing

@@ -7,8 +7,17 @@ import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator
 
+from convsum_lib.meetings.topic_cues import cue_scores
+from convsum_lib.meetings.topic_features import gap_features
 from convsum_lib.meetings.topic_training import FORMS, train_segmenter
-from convsum_lib.meetings.topics import sections, segment, shipped_segmenter
+from convsum_lib.meetings.topics import long_meetings, peaks, score_gaps, shipped_segmenter, spread_peaks
+
+_VARIANTS = {
+    "": "complete",
+    "-no-times": "no times",
+    "-no-speakers": "no speakers",
+    "-text-only": "text only",
+}
 
 
 class Segmenter(BaseEstimator):
@@ -48,8 +57,13 @@ class Segmenter(BaseEstimator):
 
     def score(self, meetings: pd.DataFrame) -> pd.DataFrame:
         """For each utterance and variant, whether a boundary comes before it."""
-        topics = {"": segment(meetings, self.model_)}
-        for form in ("no times", "no speakers", "text only"):
-            topics[f"-{form.replace(' ', '-')}"] = segment(FORMS[form](meetings), self.model_)
-        topics["-sections"] = sections(meetings, self.model_)
-        return pd.DataFrame(topics, meetings.index).groupby(np.asarray(meetings["conversation"])).diff() > 0
+        model = self.model_
+        starts = {name: np.zeros(len(meetings), dtype=bool) for name in [*_VARIANTS, "-sections"]}
+        for rows, meeting, tokens in long_meetings(meetings):
+            forms = [FORMS[form](meeting) for form in _VARIANTS.values()]
+            features = gap_features(forms, tokens, cue_scores(tokens, model.arrays["cues"]))
+            scores = {name: score_gaps(one, model) for name, one in zip(_VARIANTS, features, strict=True)}
+            for name, score in scores.items():
+                starts[name][rows[peaks(score, tokens.lengths, model.settings["threshold"])]] = True
+            starts["-sections"][rows[spread_peaks(scores[""], tokens.lengths)]] = True
+        return pd.DataFrame(starts, meetings.index)

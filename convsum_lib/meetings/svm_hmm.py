@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator, clone
 
+from convsum_lib.cache import cached
 from convsum_lib.errors import InputError
 from convsum_lib.features.acoustic import nonlexical_features
 from convsum_lib.meetings.budget import DurationBudget
@@ -67,8 +68,8 @@ class SvmHmm(BaseEstimator):
         labels = meetings["label"].to_numpy()
         self.words_ = WordFeatures() if "lexical" in self.features.split("+") else None
         matrix = self._matrix(meetings, self.words_.fit_transform(meetings) if self.words_ else None)
-        self.svm_ = clone(self.svm or SvmRanker()).set_params(random_state=self.random_state or 0)
-        self.svm_.fit(matrix[labels >= 0], labels[labels >= 0])
+        svm = clone(self.svm or SvmRanker()).set_params(random_state=self.random_state or 0)
+        self.svm_ = _fitted(svm, matrix[labels >= 0], labels[labels >= 0])
         self.hmm_ = SummaryHmm.fit(meetings, self.min_seconds)
         return self
 
@@ -90,3 +91,9 @@ class SvmHmm(BaseEstimator):
             if name not in sets:
                 raise InputError(f"no feature set {name!r} for these meetings; there are {', '.join(sets)}")
         return np.column_stack([sets[name] for name in self.features.split("+")])
+
+
+@cached
+def _fitted(svm: SvmRanker, X: np.ndarray, y: np.ndarray) -> SvmRanker:
+    """Kept apart, so that a change to the HMM refits no SVM."""
+    return svm.fit(X, y)

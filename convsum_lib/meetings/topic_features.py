@@ -1,5 +1,7 @@
 """What can be seen at the gap before each utterance: words, speakers, silences and cue phrases."""
 
+from collections.abc import Iterable, Iterator
+
 import numpy as np
 import pandas as pd
 
@@ -14,24 +16,19 @@ REACHES = (30, 120, 480)
 _FAR = 2_000  # words, past which the distance to an end of the meeting tells nothing more
 
 
-def gap_features(meeting: pd.DataFrame, tokens: Tokens, cues: np.ndarray) -> Columns:
+def gap_features(meetings: Iterable[pd.DataFrame], tokens: Tokens, cues: np.ndarray) -> Iterator[Columns]:
     """The features of one meeting that has words, named by family; NaN where it lacks times or speakers.
 
-    Distances are in words, which unlike utterances mean the same in every kind of transcript.
+    ``meetings`` are its forms, with the same words. Distances are in words, which unlike utterances mean the
+    same in every kind of transcript.
     """
-    return talk_features(meeting, tokens, cues) | text_features(tokens, cues)
-
-
-def text_features(tokens: Tokens, cues: np.ndarray) -> Columns:
-    """Those that need only the words."""
-    gaps = _Gaps(tokens.lengths)
-    return _named(cohesion=_cohesion(tokens, gaps), cues=_cues(cues, gaps), layout=_layout(gaps))
-
-
-def talk_features(meeting: pd.DataFrame, tokens: Tokens, cues: np.ndarray) -> Columns:
-    """Those that need speakers or times."""
-    gaps = _Gaps(tokens.lengths)
-    return _named(speakers=_speakers(meeting, gaps, cues), times=_times(meeting, gaps))
+    gaps, speakers = _Gaps(tokens.lengths), dict[bytes, Columns]()
+    text = _named(cohesion=_cohesion(tokens, gaps), cues=_cues(cues, gaps), layout=_layout(gaps))
+    for meeting in meetings:
+        speaker = pd.factorize(meeting["speaker"])[0]
+        if (key := speaker.tobytes()) not in speakers:
+            speakers[key] = _speakers(speaker, gaps, cues)
+        yield _named(speakers=speakers[key], times=_times(meeting, gaps)) | text
 
 
 def _named(**families: Columns) -> Columns:
@@ -94,8 +91,7 @@ def _cohesion(tokens: Tokens, gaps: _Gaps) -> Columns:
     return columns
 
 
-def _speakers(meeting: pd.DataFrame, gaps: _Gaps, cues: np.ndarray) -> Columns:
-    speaker = pd.factorize(meeting["speaker"])[0]
+def _speakers(speaker: np.ndarray, gaps: _Gaps, cues: np.ndarray) -> Columns:
     talk, columns = Occurrences(speaker, gaps.places, gaps.lengths.astype(float), gaps.places), {}
     for reach in REACHES:
         cosine = columns[f"cosine {reach}"] = talk.cosine(reach)
@@ -112,7 +108,8 @@ def _speakers(meeting: pd.DataFrame, gaps: _Gaps, cues: np.ndarray) -> Columns:
 
 
 def _times(meeting: pd.DataFrame, gaps: _Gaps) -> Columns:
-    start, end = meeting.reindex(columns=["start", "end"]).to_numpy(dtype=float).T
+    untimed = np.full(len(meeting), np.nan)
+    start, end = (np.asarray(meeting.get(name, untimed), dtype=float) for name in ("start", "end"))
     pause = np.nan_to_num(start - gaps.shift(np.fmax.accumulate(end), -1)).clip(-5, 10)
     pause[0] = 0
     silence = np.maximum(pause, 0)

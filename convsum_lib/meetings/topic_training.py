@@ -19,12 +19,12 @@ from convsum_lib.conversations import run_ids
 from convsum_lib.evaluation.folds import folds
 from convsum_lib.evaluation.segmentation import pk
 from convsum_lib.meetings.topic_cues import BUCKETS, CUES, cue_entries, cue_scores
-from convsum_lib.meetings.topic_features import Columns, talk_features, text_features
+from convsum_lib.meetings.topic_features import gap_features
 from convsum_lib.meetings.topics import KIND, numbered, peaks, smooth, standardize
 from convsum_lib.model_file import Model
 from convsum_lib.onnx_graph import to_graph
 from convsum_lib.parallel import progress
-from convsum_lib.text import Tokens, tokenize
+from convsum_lib.text import tokenize
 
 _THRESHOLDS = np.arange(0.2, 0.81, 0.05).round(2)
 _FOLDS = 4
@@ -119,7 +119,7 @@ def _fit_cues(meetings: pd.DataFrame, training_rows: list[np.ndarray], seed: int
     """Weights by fold, cue and bucket. A phrase must occur in a twentieth of the meetings to get one."""
     phrases, meeting = phrase_matrix(meetings["text"]), run_ids(meetings["conversation"])
     rows, buckets = phrases.nonzero()
-    spread = np.bincount(np.unique(meeting[rows] * BUCKETS + buckets) % BUCKETS, minlength=BUCKETS)
+    spread = np.bincount(pd.unique(meeting[rows] * BUCKETS + buckets) % BUCKETS, minlength=BUCKETS)
     common = spread >= max(2, meeting[-1] // 20)
     phrases = phrases[:, common]
     weights = np.zeros((len(training_rows), len(CUES), BUCKETS))
@@ -139,18 +139,17 @@ def _examples(
     gaps: list[pd.DataFrame] = []
     for fold, rows in enumerate(held_out_rows):
         for _, original in meetings.iloc[rows].groupby("conversation", sort=False):
-            read: dict[bool, tuple[Tokens, np.ndarray, Columns]] = {}
-            for form, degrade in enumerate(FORMS.values()):
-                meeting = degrade(original)
-                if (reworded := degrade is _as_captions) not in read:  # the other forms share their words
-                    tokens = tokenize(meeting["text"])
-                    scores = cue_scores(tokens, cues[fold])
-                    read[reworded] = tokens, scores, text_features(tokens, scores)
-                tokens, scores, from_text = read[reworded]
-                columns = talk_features(meeting, tokens, scores) | from_text
+            forms = {name: degrade(original) for name, degrade in FORMS.items()}
+            read = {}
+            for names in ([name for name in forms if name != "captions"], ["captions"]):  # by their words
+                tokens = tokenize(forms[names[0]]["text"])
+                found = gap_features(map(forms.__getitem__, names), tokens, cue_scores(tokens, cues[fold]))
+                read |= {name: (columns, tokens.lengths) for name, columns in zip(names, found, strict=True)}
+            for form, (name, meeting) in enumerate(forms.items()):
+                columns, words = read[name]
                 blocks.append(np.array(list(columns.values()), dtype=np.float32).T)
-                known = {"conversation": len(gaps), "form": form, "fold": fold, "words": tokens.lengths}
-                gaps.append(meeting[["topic"]].assign(**known))
+                known = {"conversation": len(gaps), "form": form, "fold": fold, "words": words}
+                gaps.append(pd.DataFrame({"topic": meeting["topic"].to_numpy(), **known}))
     return list(columns), np.concatenate(blocks), pd.concat(gaps, ignore_index=True)
 
 

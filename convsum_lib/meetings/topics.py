@@ -1,14 +1,14 @@
 """Divide a meeting into topics, without being told how many."""
 
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 import numpy as np
 import pandas as pd
 
 from convsum_lib.conversations import complete
 from convsum_lib.meetings.topic_cues import cue_scores
-from convsum_lib.meetings.topic_features import gap_features
+from convsum_lib.meetings.topic_features import Columns, gap_features
 from convsum_lib.model_file import SHIPPED, Model, load_model
 from convsum_lib.text import Tokens, tokenize
 
@@ -47,15 +47,19 @@ def sections(table: pd.DataFrame, model: Model | None = None) -> np.ndarray:
 
     ``segment`` marks only the boundaries that it is sure of, which may leave half an hour under one heading.
     """
-    return _divide(table, model or shipped_segmenter(), _spread_peaks)
+    return _divide(table, model or shipped_segmenter(), spread_peaks)
 
 
 def boundary_scores(meeting: pd.DataFrame, tokens: Tokens, model: Model) -> np.ndarray:
     """For each utterance of one meeting, from 0 to 1, how likely a topic is to start at it or close by."""
-    columns = gap_features(meeting, tokens, cue_scores(tokens, model.arrays["cues"]))
+    [columns] = gap_features([meeting], tokens, cue_scores(tokens, model.arrays["cues"]))
+    return score_gaps(columns, model)
+
+
+def score_gaps(columns: Columns, model: Model) -> np.ndarray:
+    """The ``boundary_scores`` from a meeting's ``gap_features``."""
     features = np.array([columns[name] for name in model.features], dtype=np.float32).T
-    inputs = standardize(features, model.arrays["mean"], model.arrays["scale"])
-    inputs = np.ascontiguousarray(inputs)
+    inputs = np.ascontiguousarray(standardize(features, model.arrays["mean"], model.arrays["scale"]))
     return smooth(np.mean([network.predict(inputs) for network in model.graphs.values()], axis=0))
 
 
@@ -99,20 +103,23 @@ def numbered(starts: list[int] | np.ndarray, n_rows: int) -> np.ndarray:
     return np.cumsum(np.isin(np.arange(n_rows), starts))
 
 
-def _divide(table: pd.DataFrame, model: Model, choose: Callable[..., list[int]]) -> np.ndarray:
+def long_meetings(table: pd.DataFrame) -> Iterator[tuple[np.ndarray, pd.DataFrame, Tokens]]:
+    """The row numbers, rows and tokens of each conversation that has the words for two topics."""
     table = complete(table)
-    topics = np.zeros(len(table), dtype=np.int64)
     for rows in table.groupby("conversation", sort=False).indices.values():
         meeting = table.iloc[rows]
-        tokens = tokenize(meeting["text"])
-        if len(tokens.ids) >= 2 * SHORTEST_TOPIC:
-            topics[rows] = numbered(
-                choose(boundary_scores(meeting, tokens, model), tokens.lengths), len(rows)
-            )
+        if len((tokens := tokenize(meeting["text"])).ids) >= 2 * SHORTEST_TOPIC:
+            yield rows, meeting, tokens
+
+
+def _divide(table: pd.DataFrame, model: Model, choose: Callable[..., list[int]]) -> np.ndarray:
+    topics = np.zeros(len(table), dtype=np.int64)
+    for rows, meeting, tokens in long_meetings(table):
+        topics[rows] = numbered(choose(boundary_scores(meeting, tokens, model), tokens.lengths), len(rows))
     return topics
 
 
-def _spread_peaks(scores: np.ndarray, lengths: np.ndarray) -> list[int]:
+def spread_peaks(scores: np.ndarray, lengths: np.ndarray) -> list[int]:
     """The best gaps one by one, each discounted if it would leave a section shorter than the mean."""
     places, words = np.cumsum(lengths) - lengths, lengths.sum()
     count = min(round(words**0.5 / 10), _MOST_SECTIONS)

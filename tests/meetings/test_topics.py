@@ -60,7 +60,7 @@ def test_running_sums_give_the_cosine_of_the_two_vectors(draws, reach):
 
 def test_a_pause_counts_from_the_last_voice_to_stop():
     meeting = pd.DataFrame({"start": [0, 1, 7, 8], "end": [5, 2, 9, 9], "speaker": list("ABAA")})
-    columns = gap_features(meeting, tokenize(["a b c", "d", "e f", "g h"]), np.zeros((4, 3)))
+    [columns] = gap_features([meeting], tokenize(["a b c", "d", "e f", "g h"]), np.zeros((4, 3)))
     assert columns["times: pause +0"].tolist() == [0, -4, 2, -1]
     assert columns["speakers: share"].tolist() == [7 / 8, 1 / 8, 7 / 8, 7 / 8]
     assert columns["layout: to end"].tolist() == [8, 5, 4, 2]
