@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy import sparse
+from scipy import sparse, stats
 from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import StandardScaler
 
@@ -24,6 +24,7 @@ SCALES = (10.0, 1.0)
 """Likewise the deviations that the source's score may be given. The larger, the less it is penalised."""
 
 _MOST_DEVIATIONS = 4.0
+_FEW_CONVERSATIONS = 2  # chosen on the model-labelled W3C and Enron threads
 
 
 @dataclass(frozen=True)
@@ -66,17 +67,21 @@ def choose_caution(
     groups: np.ndarray | None = None,
     Cs: Sequence[float] = PENALTIES,
     scales: Sequence[float] = SCALES,
-) -> tuple[float, float]:
+) -> tuple[float, float, bool]:
     """The ``C`` and ``scale`` of ``fit_correction`` with the best auROC on inner folds of these rows.
 
-    Where the labels are too few to be split, it is the first of each.
+    Where the labels are too few to be split, it is the first of each. The third value says whether that
+    auROC is above the source's own by more than a standard error.
     """
-    X, grid = dense(X), list(product(Cs, scales))
-    areas = np.zeros(len(grid))
+    X, source, grid = dense(X), source_log_odds, list(product(Cs, scales))
+    gains = []
     for train, test in inner_folds(y, groups) if len(grid) > 1 else []:
-        corrections = _corrections(X[train], source_log_odds[train], y[train], grid)
-        areas += [auroc(y[test], one.log_odds(X[test], source_log_odds[test])) for one in corrections]
-    return grid[areas.argmax()]
+        corrections = _corrections(X[train], source[train], y[train], grid)
+        areas = np.array([auroc(y[test], one.log_odds(X[test], source[test])) for one in corrections])
+        gains.append(areas - auroc(y[test], source[test]))
+    best = np.sum(gains, axis=0).argmax()
+    own = [fold[best] for fold in gains]
+    return *grid[best], len(own) > 1 and bool(np.mean(own) > stats.sem(own))
 
 
 def _corrections(
@@ -109,6 +114,9 @@ class CautiousPred(Adapter):
     The target classifier gets the source's log odds in place of its probability, features standardised on
     the target, and a penalty that suits the few labels. It needs the source's model, but not its data.
 
+    One or two conversations (``groups``) mislead more often than they help. So with those, and an open ``C``,
+    the correction must beat the source on inner folds by a standard error, or it is left out.
+
     Parameters
     ----------
     estimator : classifier, optional
@@ -125,7 +133,7 @@ class CautiousPred(Adapter):
     C_, scale_ : float
         Those of the correction, where there is one.
     correction_ : Correction or None
-        ``None`` where the target's labels lack a class, and the source classifier then decides alone.
+        ``None`` where it is left out, or the target's labels lack a class. The source then decides alone.
 
     Examples
     --------
@@ -149,8 +157,10 @@ class CautiousPred(Adapter):
             rows = self._correctable(X), log_odds(self.source_, X), y
             Cs = PENALTIES if self.C is None else [self.C]
             scales = SCALES if self.scale is None else [self.scale]
-            self.C_, self.scale_ = choose_caution(*rows, data.target_groups, Cs, scales)
-            self.correction_ = fit_correction(*rows, self.C_, self.scale_)
+            self.C_, self.scale_, helps = choose_caution(*rows, data.target_groups, Cs, scales)
+            few = data.groups is not None and len(set(data.groups[data.target])) <= _FEW_CONVERSATIONS
+            if helps or not few or self.C is not None or self.scale == 0:
+                self.correction_ = fit_correction(*rows, self.C_, self.scale_)
 
     def _fit_source(self, data: Domains) -> Any:
         return self._learn(data.X, data.y, data.source)

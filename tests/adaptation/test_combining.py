@@ -94,6 +94,14 @@ def test_inner_folds_are_cautious_only_where_the_source_is_right():
     assert (fixed.C_, fixed.scale_) == (0.05, 2)
 
 
+@pytest.mark.parametrize(("target", "corrected"), [([1] * 20, False), ([-1] * 20, True)])
+def test_one_conversation_corrects_the_source_only_if_it_clearly_does_better(target, corrected):
+    X, y, domain, test = domains(100, [1] * 20, target)
+    model = CautiousPred().fit(X, y, domain, groups=domain)
+    assert (model.correction_ is not None) == corrected
+    assert auroc(test[1], model.decision_function(test[0])) > 0.8
+
+
 def test_target_labels_mend_a_misaligned_feature():
     # The last column goes with the positive pivot in the target, but marks the negative class there.
     rng = np.random.default_rng(0)
