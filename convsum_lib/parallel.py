@@ -1,13 +1,15 @@
 """One way to run many tasks: on this machine's cores, or on a Dask cluster."""
 
+import os
 import signal
 import sys
 import threading
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sized
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from itertools import chain, islice
+from pathlib import Path
 from typing import Any, TypeVar
 
 import joblib
@@ -19,6 +21,9 @@ R = TypeVar("R")
 
 Bar: Callable[..., Any] = tqdm
 """What draws progress. A lesson puts one here that leaves nothing in its notebook."""
+
+CORES_FILE = "CONVSUM_CORES_FILE"
+"""The environment variable that names a file in which the runner says how many cores are free just now."""
 
 CONNECT_SECONDS = 5
 _WORKER_SECONDS = 60
@@ -36,7 +41,7 @@ def run_tasks(
     total = len(tasks) if isinstance(tasks, Sized) else None
     tasks = iter(tasks)
     first = list(islice(tasks, 2))
-    jobs = -1 if scheduler or len(first) > 1 else 1  # one task is not worth starting a process for
+    jobs = -1 if scheduler else _cores() if len(first) > 1 else 1  # one task is not worth a process
     with connect(scheduler) as backend:
         with joblib.parallel_config(backend):
             parallel = joblib.Parallel(jobs, return_as="generator", batch_size=1)
@@ -75,6 +80,12 @@ def connect(scheduler: str) -> Iterator[str]:
         except TimeoutError:
             raise InputError(f"the Dask scheduler at {scheduler} has no workers") from None
         yield "dask"
+
+
+def _cores() -> int:
+    with suppress(KeyError, OSError, ValueError):
+        return int(Path(os.environ[CORES_FILE]).read_bytes())
+    return -1
 
 
 def _started(parallel: joblib.Parallel, calls: Iterable[Any]) -> Iterator[Any]:

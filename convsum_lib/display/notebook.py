@@ -1,5 +1,6 @@
 """What a notebook calls to check its parameters, reach its data, and show and keep its results."""
 
+import gc
 import os
 from collections.abc import Iterator, MutableMapping, Sequence
 from contextlib import contextmanager
@@ -95,6 +96,8 @@ class Lesson:
                 self._run.begin({name: entry}, self.collection, origins.current)
                 self._run.record(name, entry)
             self._entry = self._run.sound()[name]
+        else:
+            gc.freeze()  # or each full collection walks through all that was imported
         use_style()
         # Tasks share the cores. Threads within one change its rounding, and spin when the machine is busy.
         threadpool_limits(1)

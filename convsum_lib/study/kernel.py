@@ -65,7 +65,7 @@ def _parameter_cells(history: list[str]) -> tuple[str, str]:
 def _saved_code(namespace: Mapping[str, Any]) -> list[str]:
     """The code in the file of the open notebook, whose path Jupyter's server gives the kernel."""
     with suppress(OSError, InputError):
-        return notebooks.code(notebooks.load(Path(Path(namespace.get("__session__", "")).name)))
+        return notebooks.code(notebooks.peek(Path(Path(namespace.get("__session__", "")).name)))
     return []
 
 

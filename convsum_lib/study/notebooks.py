@@ -1,14 +1,17 @@
 """The notebooks as files: finding them, reading their parameters and copying them."""
 
+import json
 import shutil
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-
-import nbformat
+from typing import TYPE_CHECKING, Any
 
 from convsum_lib.errors import InputError
 from convsum_lib.files import atomic, bundled
 from convsum_lib.study.parameters import Parameter, assignments, declared
+
+if TYPE_CHECKING:
+    from nbformat import NotebookNode
 
 READ_OTHERS = ("07_", "00_")
 """The notebooks that read the others' tables, in the order in which they run after them."""
@@ -50,27 +53,38 @@ def _find_one(name: str, lessons: dict[str, Path], ours: set[str]) -> Path:
     return lessons[matches[0]]
 
 
-def load(path: Path) -> nbformat.NotebookNode:
+def load(path: Path) -> "NotebookNode":
     """Read a notebook."""
+    import nbformat  # takes longer than pandas, so a lesson's kernel makes do with `peek`
+
     try:
         return nbformat.read(path, as_version=4)
     except (ValueError, AttributeError, nbformat.ValidationError):
         raise InputError(f"{path}: not a Jupyter notebook") from None
 
 
-def has_tag(cell: nbformat.NotebookNode, tag: str) -> bool:
+def peek(path: Path) -> dict[str, Any]:
+    """A notebook's cells as plain JSON, unchecked, for ``code`` and ``has_tag``."""
+    try:
+        cells = json.loads(path.read_bytes())["cells"]
+        return {"cells": [{"metadata": {}, **cell, "source": "".join(cell["source"])} for cell in cells]}
+    except (ValueError, LookupError, TypeError):
+        raise InputError(f"{path}: not a Jupyter notebook") from None
+
+
+def has_tag(cell: Mapping[str, Any], tag: str) -> bool:
     """Whether a cell carries a tag."""
-    return tag in cell.metadata.get("tags", [])
+    return tag in cell["metadata"].get("tags", [])
 
 
 def parameters(path: Path) -> dict[str, Parameter]:
     """What a notebook's parameters cell declares."""
-    cells = [cell for cell in load(path).cells if has_tag(cell, "parameters")]
+    cells = [cell for cell in peek(path)["cells"] if has_tag(cell, "parameters")]
     if len(cells) != 1:
         raise InputError(f"{path}: needs one cell tagged 'parameters', and has {len(cells)}")
     try:
-        found = declared(cells[0].source)
-        if found.keys() == assignments(cells[0].source).keys():
+        found = declared(cells[0]["source"])
+        if found.keys() == assignments(cells[0]["source"]).keys():
             return found
     except SyntaxError:
         pass
@@ -94,18 +108,18 @@ def copy_to(folder: Path) -> bool:
     return True
 
 
-def code(notebook: nbformat.NotebookNode) -> list[str]:
+def code(notebook: Mapping[str, Any]) -> list[str]:
     """The sources of the code cells, but for those of parameters."""
-    cells = [cell for cell in notebook.cells if cell.cell_type == "code"]
-    return [c.source for c in cells if not has_tag(c, "parameters") and not has_tag(c, "injected-parameters")]
+    cells = [cell for cell in notebook["cells"] if cell.get("cell_type") == "code"]
+    return [c["source"] for c in cells if not (has_tag(c, "parameters") or has_tag(c, "injected-parameters"))]
 
 
-def set_up(notebook: nbformat.NotebookNode) -> str:
+def set_up(notebook: "NotebookNode") -> str:
     """The source of the cell that makes the ``Lesson``."""
     return next((source for source in code(notebook) if "Lesson(" in source), "")
 
 
-def without_widgets(notebook: nbformat.NotebookNode) -> nbformat.NotebookNode:
+def without_widgets(notebook: "NotebookNode") -> "NotebookNode":
     """The notebook, with each widget's still picture or text in its place. A bare widget leaves nothing."""
     for cell in notebook.cells:
         for output in list(cell.get("outputs", [])):

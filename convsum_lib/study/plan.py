@@ -50,7 +50,7 @@ class Step:
 
         That is so of code that is not the course's own, and of a notebook that is given a user's files.
         """
-        ours = [notebooks.load(path) for path in notebooks.packaged() if path.name == self.path.name]
+        ours = [notebooks.peek(path) for path in notebooks.packaged() if path.name == self.path.name]
         if [notebooks.code(self.notebook)] != list(map(notebooks.code, ours)) or sources.own_files(
             self.changed
         ):

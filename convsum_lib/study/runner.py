@@ -2,6 +2,7 @@
 
 import queue
 import sys
+import tempfile
 import threading
 import time
 from collections import deque
@@ -17,7 +18,7 @@ from convsum_lib import corpora
 from convsum_lib.corpora.archives import PAPERS
 from convsum_lib.errors import InputError, NotebookError
 from convsum_lib.files import expand_home, private_folder
-from convsum_lib.parallel import connect
+from convsum_lib.parallel import CORES_FILE, connect
 from convsum_lib.study import sources
 from convsum_lib.study.execution import Executed, execute, kill, with_values
 from convsum_lib.study.folder import LOCK_HELD, Entry, RunFolder, folder_name
@@ -165,6 +166,7 @@ class _Run:
         """Run two notebooks at a time, each on half the cores, and yield each as it ends.
 
         The two start from opposite ends, since neighbours share cached work that both would otherwise do.
+        The last one to run gets all the cores for the rest of its work.
         """
         lanes = min(2, len(waiting), joblib.cpu_count())
         ended: queue.Queue[Any] = queue.Queue()
@@ -172,6 +174,7 @@ class _Run:
         def run(step: Step, lane: int) -> None:
             environment = {
                 LOCK_HELD: str(self.folder.path),
+                CORES_FILE: f"{scratch}/cores",
                 "LOKY_MAX_CPU_COUNT": str(joblib.cpu_count() // lanes),
             }
             start, bar = time.perf_counter(), {"desc": step.name, "position": lane}
@@ -187,15 +190,17 @@ class _Run:
             step = waiting.pop() if lane else waiting.popleft()
             threading.Thread(target=run, args=(step, lane), daemon=True).start()
 
-        running = lanes
-        for lane in range(lanes):
-            start(lane)
-        while running:
-            lane, step, outcome, seconds = ended.get()
-            if outcome.error:
-                waiting.clear()
-            if waiting:
+        with tempfile.TemporaryDirectory() as scratch:
+            running = lanes
+            for lane in range(lanes):
                 start(lane)
-            else:
-                running -= 1
-            yield step, outcome, seconds
+            while running:
+                lane, step, outcome, seconds = ended.get()
+                if outcome.error:
+                    waiting.clear()
+                if waiting:
+                    start(lane)
+                else:
+                    running -= 1
+                    Path(scratch, "cores").write_bytes(b"%d" % joblib.cpu_count())
+                yield step, outcome, seconds

@@ -97,6 +97,17 @@ def test_a_bad_argument_is_refused_before_anything_runs(toy, arguments, cause, c
     assert not list(Path().iterdir())
 
 
+def test_the_last_notebook_to_run_gets_all_the_cores(toy, monkeypatch):
+    monkeypatch.setattr(runner.joblib, "cpu_count", lambda: 2)
+    waits = """import os, time; from convsum_lib.parallel import run_tasks
+def workers(): return set(run_tasks(os.getpid, [()] * 2, "")) - {os.getpid()}
+assert not workers()
+open("asked", "w").close()
+assert any(workers() or time.sleep(0.1) for _ in range(1200))"""
+    ends = "import os, time\nassert any(os.path.exists('asked') or time.sleep(0.1) for _ in range(1200))"
+    assert study(toy("a", waits), toy("b", ends), "--out", "r") == 0
+
+
 def test_a_failure_names_notebook_and_cell_and_keeps_the_output_so_far(toy, capsys, monkeypatch):
     monkeypatch.setenv("LOKY_MAX_CPU_COUNT", "1")
     run = finished_run("r", ["a"])
