@@ -12,7 +12,7 @@ import pandas as pd
 from benchmarks.measure import Comparison
 from tools.manual import fill_pages, markdown_table
 
-NAMES = ("table1", "table3", "summarizer", "commands", "mailbox", "widget")
+NAMES = ("table1", "table3", "summarizer", "commands", "mailbox", "widget", "study")
 
 
 def main() -> None:
@@ -42,7 +42,7 @@ def as_table(comparisons: list[Comparison]) -> str:
     rows = [
         {
             "Work": row.work,
-            "Seconds": f"{row.seconds:.3g}",
+            "Seconds": f"{row.seconds:.3g}" if row.seconds < 100 else f"{row.seconds:.0f}",
             "Peak MB": f"{row.peak_mb:.0f}",
             "Against": row.against or None,
             "Its seconds": f"{row.their_seconds:.4g}" if row.against else None,
