@@ -6,7 +6,7 @@ from pathlib import Path, PurePosixPath
 import pandas as pd
 
 from convsum_lib.corpora.parsing import check_counts
-from convsum_lib.readers.mail import split_message
+from convsum_lib.readers.mail.tables import split_messages
 
 COUNTS = {"messages": 1_702}
 MOST_SENTENCES = 200
@@ -22,8 +22,5 @@ def read_enron(path: Path) -> pd.DataFrame:
             if name.match("enron_with_categories/*/*.txt") and (file := archive.extractfile(member)):
                 messages[f"{name.parent.name}/{name.stem}"] = file.read()
     check_counts(path, {"messages": len(messages)}, COUNTS)
-    threads = [
-        split_message(messages[name], name).head(MOST_SENTENCES).assign(conversation=name, group=name)
-        for name in sorted(messages)
-    ]
-    return pd.concat([thread for thread in threads if len(thread)], ignore_index=True)
+    table = split_messages(dict(sorted(messages.items()))).groupby("conversation").head(MOST_SENTENCES)
+    return table.assign(group=table["conversation"]).reset_index(drop=True)

@@ -62,9 +62,17 @@ def parse_batch(batch: Batch) -> tuple[pd.DataFrame, list[str]]:
 
 def split_message(raw: bytes, name: str) -> pd.DataFrame:
     """One message and the history that it carries, as a thread called ``name``, oldest first."""
-    message = read_message(without_attachments(raw))
-    title = read_subject(message.headers.get("subject", ""))[0]
-    return _table([(name, title, _turns([message], title))])
+    return split_messages({name: raw})
+
+
+def split_messages(raws: dict[str, bytes]) -> pd.DataFrame:
+    """``split_message`` for many, by name, in one table."""
+    threads = []
+    for name, raw in raws.items():
+        message = read_message(without_attachments(raw))
+        title = read_subject(message.headers.get("subject", ""))[0]
+        threads.append((name, title, _turns([message], title)))
+    return _table(threads)
 
 
 def read_pasted(text: str, name: str) -> pd.DataFrame:
