@@ -16,6 +16,7 @@ from convsum_lib.adaptation.binary import log_odds
 from convsum_lib.adaptation.correspondence import SCL
 from convsum_lib.conversations import UNKNOWN
 from convsum_lib.evaluation.ranking import auroc
+from convsum_lib.features.scaling import standard_scores
 
 PENALTIES = (0.001, 0.01, 0.1, 1.0)
 """The values of C among which inner folds choose, the most cautious first."""
@@ -23,7 +24,6 @@ PENALTIES = (0.001, 0.01, 0.1, 1.0)
 SCALES = (10.0, 1.0)
 """Likewise the deviations that the source's score may be given. The larger, the less it is penalised."""
 
-_MOST_DEVIATIONS = 4.0
 _FEW_CONVERSATIONS = 2  # chosen on the model-labelled W3C and Enron threads
 
 
@@ -40,7 +40,7 @@ class Correction:
 
     def log_odds(self, X: Any, source_log_odds: ArrayLike) -> np.ndarray:
         """The corrected log odds."""
-        own = _standardized(X, self.mean, self.scale) @ self.weights
+        own = standard_scores(dense(X), self.mean, self.scale) @ self.weights
         return own + self.slope * np.asarray(source_log_odds) + self.intercept
 
 
@@ -91,7 +91,7 @@ def _corrections(
     scaler = StandardScaler().fit(np.column_stack([np.where(np.isnan(X).all(axis=0), 0, X), source]))
     deviations = np.where(scaler.var_ > 1e-12, scaler.scale_, np.inf)
     mean, deviation = scaler.mean_[:-1], deviations[:-1]
-    standardized = _standardized(X, mean, deviation)
+    standardized = standard_scores(dense(X), mean, deviation)
     for C, scale in grid:
         stretch = scale / deviations[-1]
         model = LogisticRegression(C=C, solver="newton-cholesky")
@@ -100,12 +100,8 @@ def _corrections(
 
 
 def dense(X: Any) -> np.ndarray:
-    """Any matrix as an array of floats."""
-    return np.asarray(X.toarray() if sparse.issparse(X) else X, dtype=float)
-
-
-def _standardized(X: Any, mean: np.ndarray, scale: np.ndarray) -> np.ndarray:
-    return np.nan_to_num(np.clip((dense(X) - mean) / scale, -_MOST_DEVIATIONS, _MOST_DEVIATIONS))
+    """Any matrix as a new array of floats."""
+    return np.array(X.toarray() if sparse.issparse(X) else X, dtype=float)
 
 
 class CautiousPred(Adapter):

@@ -11,6 +11,7 @@ from dateutil.parser import parse
 from lxml import etree
 
 from convsum_lib.corpora.parsing import check_counts, read_xml
+from convsum_lib.text import has_quote_mark
 
 COUNTS = {
     "threads": 40,
@@ -36,7 +37,7 @@ def read_bc3(path: Path) -> pd.DataFrame:
         path, dict(zip(COUNTS, found + [(picks >= n).sum() for n in (1, 2, 3)], strict=True)), COUNTS
     )
     return table.assign(
-        quoted=table["text"].str.startswith(">"),
+        quoted=has_quote_mark(table["text"]),
         label=(picks >= 2).astype("int8"),
         votes=picks / len(ANNOTATORS),
         group=table["conversation"],

@@ -9,7 +9,7 @@ import pandas as pd
 from convsum_lib.conversations import UNKNOWN, complete
 from convsum_lib.errors import InputError
 from convsum_lib.files import bundled
-from convsum_lib.text import word_counts
+from convsum_lib.text import has_quote_mark, word_counts
 
 _FILES = {"ami": "meetings", "icsi": "meetings", "bc3": "threads", "enron": "unlabeled"}
 _FILES |= {"calls": "meetings", "committees": "meetings", "w3c": "threads"}
@@ -66,7 +66,7 @@ def _thread(lines: pd.DataFrame, labelled: bool) -> pd.DataFrame:
             "text": text,
             "modality": "email",
             "start": pd.to_datetime(sender[1]),
-            "quoted": text.str.startswith(">"),
+            "quoted": has_quote_mark(text),
             "label": UNKNOWN,
         }
     )

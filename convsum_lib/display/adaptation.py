@@ -25,19 +25,6 @@ _PAPER = TABLE_1.set_index(["features", "method"])
 _DODGE = 0.36
 
 
-def in_words(gap: pd.Series) -> str:
-    """A row of ``compare``, for a sentence.
-
-    >>> in_words(pd.Series({"difference": 0.02, "low": -0.01, "high": 0.05, "verdict": "inconclusive"}))
-    '+0.020 (-0.010 to +0.050: **inconclusive**)'
-    """
-    if np.isnan(gap["low"]):
-        return "unknown (too few folds have a score)"
-    if max(-gap["low"], gap["high"]) < 0.0005:
-        return "0.000 (the same to three decimals)"
-    return f"{gap['difference']:+.3f} ({gap['low']:+.3f} to {gap['high']:+.3f}: **{gap['verdict']}**)"
-
-
 def fold_interval(results: pd.DataFrame) -> Callable[[pd.Series], tuple[float, float]]:
     """For seaborn's ``errorbar``: the 95% interval of a mean over these folds, as ``average`` gives it."""
     overlap = 1 / max(results["fold"].nunique() - 1, 1)

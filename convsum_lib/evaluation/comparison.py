@@ -83,6 +83,19 @@ def compare(
     return pd.DataFrame(rows, columns=columns)
 
 
+def in_words(gap: pd.Series) -> str:
+    """A row of ``compare``, for a sentence.
+
+    >>> in_words(pd.Series({"difference": 0.02, "low": -0.01, "high": 0.05, "verdict": "inconclusive"}))
+    '+0.020 (-0.010 to +0.050: **inconclusive**)'
+    """
+    if np.isnan(gap["low"]):
+        return "unknown (too few folds have a score)"
+    if max(-gap["low"], gap["high"]) < 0.0005:
+        return "0.000 (the same to three decimals)"
+    return f"{gap['difference']:+.3f} ({gap['low']:+.3f} to {gap['high']:+.3f}: **{gap['verdict']}**)"
+
+
 def interval(scores: ArrayLike, overlap: float = 0.0) -> tuple[float, float, float, float]:
     """The mean, the ends of its 95% t interval, and the two-sided p of its being zero. NaNs are left out.
 

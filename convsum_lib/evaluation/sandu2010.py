@@ -11,9 +11,6 @@ SEMI_SUPERVISED = ("transfer", "selftrain", "scl", "sclsmall")
 METHODS = SUPERVISED + SEMI_SUPERVISED
 FEATURES = ("conversational", "lexical")
 
-ALPHA = 0.005
-"""The p below which the paper calls a difference significant."""
-
 TABLE_1 = pd.DataFrame(
     {
         "features": [features for features in FEATURES for _ in METHODS],

@@ -32,8 +32,6 @@ TABLE_3 = pd.DataFrame(
 ).set_index(["system", "features"])
 """Means over the meetings, each held out in turn."""
 
-MEETINGS = 15
-
 LABEL_SHARE = 0.04
 """Fewer than this share of the utterances are in the reference summaries."""
 

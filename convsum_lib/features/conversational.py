@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from convsum_lib.conversations import run_ids
+from convsum_lib.features.context_rows import pair_ids
 from convsum_lib.text import Tokens, has_quote_mark, tokenize
 
 DESCRIPTIONS = {
@@ -66,7 +67,7 @@ def conversational_features(table: pd.DataFrame, tokens: Tokens | None = None) -
     place[order] = np.arange(len(order))
 
     whole, turn = _Runs(conversation[order]), _Runs(turn_ids(table)[order])
-    speaker = _pair_ids(whole.ids, pd.factorize(table["speaker"])[0][order])
+    speaker = pair_ids(whole.ids, pd.factorize(table["speaker"])[0][order])
     length = tokens.lengths[order].astype(float)
     features = {
         "TLOC": turn.position(),
@@ -143,7 +144,7 @@ class _Words:
 def _count_words(tokens: Tokens, place: np.ndarray, whole: _Runs) -> _Words:
     rows = place[tokens.rows]
     # Words are numbered as they first occur in their own conversation, so no other one affects a sum's order.
-    words = _pair_ids(whole.ids[rows], tokens.ids)
+    words = pair_ids(whole.ids[rows], tokens.ids)
     content = np.zeros(words.max(initial=-1) + 1, dtype=bool)
     content[words] = tokens.is_content[tokens.ids]
     entries, here = np.unique(words * len(place) + rows, return_counts=True)
@@ -169,7 +170,7 @@ def _word_features(
 
     features: dict[str, np.ndarray] = {}
     for letter, digit, holder in (("S", "1", speaker), ("T", "2", turn.ids)):
-        pairs = _pair_ids(words.word.ids, holder[words.row])
+        pairs = pair_ids(words.word.ids, holder[words.row])
         share = words.word.reduce(np.maximum, np.bincount(pairs, here)[pairs]) / (before + here + after)
         highest = np.zeros(len(length))
         np.maximum.at(highest, words.row, share)
@@ -230,8 +231,3 @@ def _cosine(dot: np.ndarray, first_squared: np.ndarray, second_squared: np.ndarr
 
 def _ratio(top: np.ndarray, bottom: np.ndarray) -> np.ndarray:
     return np.divide(top, bottom, out=np.zeros(len(top)), where=bottom > 0)
-
-
-def _pair_ids(first: np.ndarray, second: np.ndarray) -> np.ndarray:
-    """Number the distinct pairs of two arrays of codes, in order of first appearance."""
-    return pd.factorize(first * (second.max(initial=0) + 1) + second)[0]

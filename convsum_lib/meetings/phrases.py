@@ -38,7 +38,7 @@ def topic_headings(table: pd.DataFrame) -> pd.Series:
     for rows in table.groupby("conversation", sort=False).indices.values():
         numbers = run_ids(topics[rows])
         parts = np.split(texts[rows], np.flatnonzero(np.diff(numbers)) + 1)
-        names = {_stem(name) for name in re.findall(r"\w+", " ".join(set(speakers[rows])))}
+        names = {_singular(name) for name in re.findall(r"\w+", " ".join(set(speakers[rows])))}
         headings[rows] = np.array(_headings([" . ".join(part) for part in parts], names), object)[numbers]
     return pd.Series(headings, table.index, dtype="str", name="heading")
 
@@ -67,7 +67,7 @@ def _ranked_phrases(
     spellings: defaultdict[Phrase, Counter[str]] = defaultdict(Counter)
     for topic, text in enumerate(texts):
         for words, weight in mentions(text):
-            phrase = tuple(map(_stem, words))
+            phrase = tuple(map(_singular, words))
             if names.isdisjoint(phrase):
                 uses[phrase][topic].append(weight)
                 spellings[phrase][" ".join(words)] += 1
@@ -85,7 +85,7 @@ def _ranked_phrases(
     return sorted(ranked, reverse=True), spellings
 
 
-def _stem(word: str) -> str:
+def _singular(word: str) -> str:
     """The word in lower case and without a plural ending."""
     word = word.lower()
     return (

@@ -18,9 +18,10 @@ from convsum_lib.cache import cached
 from convsum_lib.conversations import run_ids
 from convsum_lib.evaluation.folds import folds
 from convsum_lib.evaluation.segmentation import pk
+from convsum_lib.features.scaling import standard_scores
 from convsum_lib.meetings.topic_cues import BUCKETS, CUES, cue_entries, cue_scores
 from convsum_lib.meetings.topic_features import gap_features
-from convsum_lib.meetings.topics import KIND, numbered, peaks, smooth, standardize
+from convsum_lib.meetings.topics import KIND, numbered, peaks, smooth
 from convsum_lib.model_file import Model
 from convsum_lib.onnx_graph import to_graph
 from convsum_lib.parallel import progress
@@ -83,7 +84,7 @@ def train_segmenter(meetings: pd.DataFrame, seed: int = 0) -> Model:
     for batch in gen_batches(len(features), 50_000):  # all at once, it would copy them in double precision
         scaler.partial_fit(features[batch])
     mean, scale = scaler.mean_.astype(np.float32), scaler.scale_.astype(np.float32)
-    inputs, near = standardize(features, mean, scale), _after_boundary(gaps, _NEAR)
+    inputs, near = standard_scores(features, mean, scale), _after_boundary(gaps, _NEAR)
     random, scores = np.random.default_rng(seed), np.zeros(len(gaps))
     graphs: dict[str, Any] = {}
     for fold in progress(range(len(splits)), "topic segmenter"):

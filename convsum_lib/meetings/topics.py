@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from convsum_lib.conversations import complete
+from convsum_lib.features.scaling import standard_scores
 from convsum_lib.meetings.topic_cues import cue_scores
 from convsum_lib.meetings.topic_features import Columns, gap_features
 from convsum_lib.model_file import SHIPPED, Model, load_model
@@ -59,16 +60,8 @@ def boundary_scores(meeting: pd.DataFrame, tokens: Tokens, model: Model) -> np.n
 def score_gaps(columns: Columns, model: Model) -> np.ndarray:
     """The ``boundary_scores`` from a meeting's ``gap_features``."""
     features = np.array([columns[name] for name in model.features], dtype=np.float32).T
-    inputs = np.ascontiguousarray(standardize(features, model.arrays["mean"], model.arrays["scale"]))
+    inputs = np.ascontiguousarray(standard_scores(features, model.arrays["mean"], model.arrays["scale"]))
     return smooth(np.mean([network.predict(inputs) for network in model.graphs.values()], axis=0))
-
-
-def standardize(features: np.ndarray, mean: np.ndarray, scale: np.ndarray) -> np.ndarray:
-    """Turn features, in place, into standard scores with outliers capped and 0 for what is missing."""
-    features -= mean
-    features /= scale
-    features[np.isnan(features)] = 0
-    return features.clip(-4, 4, out=features)
 
 
 def smooth(scores: np.ndarray) -> np.ndarray:

@@ -137,7 +137,9 @@ def rehearse(source: str, values: Mapping[str, Any]) -> dict[str, Any]:
     convsum_lib.errors.InputError: not 0
     """
     lesson = SimpleNamespace(
-        require=require, preset=functools.partial(preset, values.get("preset") == "quick")
+        collection="sample" if values.get("corpora") == "sample" else "published",
+        require=require,
+        preset=functools.partial(preset, values.get("preset") == "quick"),
     )
     known = {**values, "lesson": lesson}
     with suppress(SyntaxError):  # IPython's own

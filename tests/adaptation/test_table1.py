@@ -7,8 +7,8 @@ from matplotlib import pyplot as plt
 
 from convsum_lib import InputError, corpora, evaluate
 from convsum_lib import adaptation as A
-from convsum_lib.display.adaptation import in_words, plot_aurocs, results_table
-from convsum_lib.evaluation import average, cross_val_models, cross_val_predict, sandu2010
+from convsum_lib.display.adaptation import plot_aurocs, results_table
+from convsum_lib.evaluation import average, cross_val_models, cross_val_predict, in_words, sandu2010
 from convsum_lib.evaluation.table1 import POOLED, RULES, by_fold, crossed, domains, gap
 from convsum_lib.features.sets import both, conversational, lexical, normalised
 
