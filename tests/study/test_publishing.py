@@ -29,7 +29,7 @@ def test_only_stale_notebooks_run_even_in_a_fresh_clone(toy, tmp_path, monkeypat
     assert published("first") == [[1, 0], [0, 2]]
     library = Library()
     assert reasons(library) == [None, None]
-    library._files["sweep.py"] += b"\nsweep = None"
+    library._code["sweep.py"] += b"\nsweep = None"
     assert reasons(library) == [None, "library code or data that it uses has changed"]
 
     toy("01_a", "lesson.save_table('scores', pd.DataFrame({'a': [3, 4]}))")

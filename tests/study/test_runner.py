@@ -205,7 +205,7 @@ def test_only_what_a_change_can_reach_is_run_again(toy):
     assert len(origins.earlier("01_a", keys["01_a"])) == 2
     (second / "parts/01_a/scores.csv").write_bytes(b"by,value\nme,99\n")
     assert len(origins.earlier("01_a", keys["01_a"])) == 1
-    origins.library._files["display/style.py"] += b"\nBLUE = 'red'"
+    origins.library._code["display/style.py"] += b"\nBLUE = 'red'"
     assert origins.earlier("01_a", keys["01_a"]) == []
 
     toy("02_b", "lesson.save_table('shares', pd.DataFrame({'share': [0]}))", parameters="share = 0.5")
