@@ -55,6 +55,8 @@ def execute(
             await super().start_kernel(**options | ours)
             kernels.append(self)
 
+    # Or else finding the kernel, in ipykernel 6, prints a warning of its debugger.
+    os.environ.setdefault("PYDEVD_DISABLE_FILE_VALIDATION", "1")
     notebook = copy.deepcopy(notebook)
     notebook.metadata = nbformat.from_dict({"kernelspec": KERNEL})
     notebook.cells.append(nbformat.v4.new_code_cell(_LIST_MODULES))
