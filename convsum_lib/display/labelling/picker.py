@@ -1,6 +1,5 @@
 """Choosing a conversation: from a sample file, an upload, or a path on this machine."""
 
-import gc
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -8,6 +7,7 @@ from pathlib import Path
 import ipywidgets as widgets
 import pandas as pd
 
+from convsum_lib.display.labelling.pausing import without_collection
 from convsum_lib.display.labelling.upload import Upload
 from convsum_lib.display.outline import printable
 from convsum_lib.display.transcript import notice, plain
@@ -71,16 +71,14 @@ class Picker:
             self._states[self.conversation.value] = state
             self._list(self.conversation.value)
 
+    @without_collection()
     def _open(self, label: str, path: Path) -> bool:
         self.readout.value = "Reading…"
-        gc.disable()  # in a kernel with many libraries loaded, it takes a third of a long transcript's time
         try:
             found, problems = self._find(path)
         except InputError as error:
             self._refuse(str(error))
             return False
-        finally:
-            gc.enable()
         previous = _name(self._conversations[self.conversation.value]) if self._conversations else None
         self._opened, self._conversations = (printable(label), path), found[:MOST_LISTED]
         self._offer_files([self._opened])

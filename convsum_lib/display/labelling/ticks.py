@@ -9,6 +9,7 @@ import ipywidgets as widgets
 import pandas as pd
 
 from convsum_lib.conversations import UNKNOWN
+from convsum_lib.display.labelling.pausing import without_collection
 from convsum_lib.display.labelling.preview import Preview
 from convsum_lib.display.style import ORANGE
 from convsum_lib.display.transcript import notice, plain
@@ -96,6 +97,7 @@ class TickList:
             blank = self._table.index[self._table["saved"] & (self._table["label"] == UNKNOWN)]
             self._save(dict.fromkeys(blank, False), not self._table["done"].all())
 
+    @without_collection()
     def _save(self, ticks: dict[int, bool], done: bool | None) -> None:
         shown = self._table
         try:
