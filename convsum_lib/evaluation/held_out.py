@@ -77,7 +77,8 @@ def cross_val_predict(systems: Mapping[str, Any], corpus: Corpus, **protocol: An
     test : list of str, optional
         Test on these conversations, in place of folds.
     source_sentences, labelled : int, optional
-        Draw this many labelled source sentences; keep only this many training conversations' labels.
+        Draw this many labelled source sentences; keep the labels of only this many training conversations,
+        drawn afresh in each fold.
     hide : list of str, optional
         Further columns that no system may see in the test conversations. Labels never are.
     scheduler : str, optional

@@ -97,6 +97,7 @@ class Protocol:
                 taught = taught[np.isin(rank, np.unique(rank)[: self.labelled])]
                 unlabeled = np.append(training[: None if self.training_in_pool else 0], pool[allowed[pool]])
                 splits.append(Split(seed, fold, test, drawn[allowed[drawn]], training, taught, unlabeled))
+                order = random.permutation(order)  # or every fold would share the luck of one draw
         return splits
 
     def _tests(self, seed: int) -> Iterator[np.ndarray]:

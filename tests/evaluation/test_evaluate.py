@@ -99,6 +99,34 @@ def test_abstracts_alone_are_enough():
         assert "auroc" not in scores
 
 
+def test_each_fold_draws_its_own_labelled_conversations_and_a_smaller_draw_lies_in_a_larger():
+    def drawn(size):
+        folds = cross_val_models(length, MAIL, folds=10, labelled=size)
+        return [frozenset(MAIL["conversation"].iloc[fold.split.target]) for fold in folds]
+
+    assert len(set(drawn(1))) > 3
+    assert all(one < three for one, three in zip(drawn(1), drawn(3), strict=True))
+
+
+def test_kept_measures_follow_the_scores_the_labels_the_abstracts_and_the_budget():
+    found = cross_val_predict({"length": length}, MAIL)
+
+    def measured(predictions=found, table=MAIL, abstract="the release", ratio=0.3):
+        scores = measure(
+            predictions, table.assign(abstract=abstract), ratio=ratio, metrics=["f1", "rouge1_f"]
+        )
+        return tuple(scores[["f1", "rouge1_f"]].mean())
+
+    results = [
+        measured(),
+        measured(found.assign(score=1 / found["score"].add(1))),
+        measured(table=MAIL.assign(label=1 - MAIL["label"])),
+        measured(abstract="we should"),
+        measured(ratio=0.6),
+    ]
+    assert len(set(results)) == 5 and measured() == results[0]
+
+
 def test_a_fit_on_one_class_has_no_score():
     scores = evaluate({"none": InDomain()}, MAIL, features=conversational(), labelled=0, baselines=False)
     assert scores[["auroc", "fold_auroc", "f1"]].isna().all(axis=None)
