@@ -10,14 +10,14 @@ from convsum_lib.errors import InputError
 from convsum_lib.files import encodable
 from convsum_lib.readers.blocks import Block, outline
 from convsum_lib.readers.chats.github import github_table, looks_like_github
-from convsum_lib.readers.chats.logs import log_table, plain_spaces
+from convsum_lib.readers.chats.logs import log_table
 from convsum_lib.readers.chats.slack import looks_like_slack, slack_table
 from convsum_lib.readers.delimited import find_header, without_cell_quotes
 from convsum_lib.readers.fields import looks_like_json, parse_json
 from convsum_lib.readers.layouts import DATED, TABS, Layout, find_layout, scan
 from convsum_lib.readers.mail import looks_like_mail, read_pasted
 from convsum_lib.readers.markdown import front_matter, looks_like_markdown, markdown_blocks
-from convsum_lib.readers.source import as_text
+from convsum_lib.readers.source import ZIP, as_text, plain
 from convsum_lib.readers.tables import from_delimited, from_json, named
 from convsum_lib.readers.transcripts.captions import caption_pieces, looks_like_captions
 from convsum_lib.readers.transcripts.plain import is_dialogue, plain_pieces
@@ -36,9 +36,7 @@ ENDINGS = (*_CAPTIONS, *_DELIMITED, *_JSON, *_MARKDOWN, ".txt", ".text", ".docx"
 def parse_document(data: bytes, name: PurePath, modality: str | None, day_first: bool | None) -> pd.DataFrame:
     """The table in a transcript, a chat, a table file or a pasted thread."""
     ending = name.suffix.lower()
-    if not data:
-        raise InputError("the file is empty")
-    if ending == ".docx" or data.startswith(b"PK\x03\x04"):
+    if (data and ending == ".docx") or data.startswith(ZIP):
         return _from_word(data, name.stem, modality, day_first)
     text = as_text(data)
     if ending in _JSON or looks_like_json(text):
@@ -76,14 +74,14 @@ def parse_document(data: bytes, name: PurePath, modality: str | None, day_first:
 
 def chat_layout(text: str) -> Layout | None:
     """The layout of a chat that opens with this text."""
-    return find_layout(plain_spaces(text[:50_000]), speech=False)
+    return find_layout(plain(text[:50_000]), speech=False)
 
 
 def _from_chat(text: str, name: str, day_first: bool | None) -> pd.DataFrame | None:
     layout = chat_layout(text)
     if layout is None or (not layout.any_name and looks_like_mail(text)):  # webmail has names and dates too
         return None
-    text = plain_spaces(text)
+    text = plain(text)
     if layout is DATED and _is_one_meeting(text):
         check_length(text)
         return _from_lines(text, name, layout=layout)
@@ -123,12 +121,13 @@ def _from_word(data: bytes, name: str, modality: str | None, day_first: bool | N
 
 def _from_captions(text: str, name: str, names_above: bool = False) -> pd.DataFrame:
     check_length(text)
-    return named(sentence_table(caption_pieces(text, names_above)), name)
+    return named(sentence_table(caption_pieces(plain(text), names_above)), name)
 
 
 def _from_lines(
     text: str, name: str, title: str = "", marked: bool = False, layout: Layout | None = None
 ) -> pd.DataFrame:
+    text = plain(text)
     pieces, own_title = plain_pieces(text, layout or find_layout(text, speech=True), marked)
     table = named(sentence_table(pieces), name)
     return table.assign(title=encodable(title or own_title)) if title or own_title else table

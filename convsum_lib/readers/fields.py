@@ -29,6 +29,8 @@ def parse_json(text: str) -> Any:
     except json.JSONDecodeError as error:
         cut = error.pos >= len(text.rstrip()) or error.msg.startswith("Unterminated")
         cause = "the file is cut short" if cut else f"unexpected {text[error.pos : error.pos + 20]!r}"
+        if re.search(r",\s*[\]}]\Z", text[max(error.pos - 200, 0) : error.pos + 1]):
+            cause = "a comma follows the last item"
         raise InputError(f"not valid JSON at line {error.lineno}, column {error.colno}: {cause}") from None
     except (RecursionError, ValueError):
         raise InputError("not usable JSON: it nests too deeply, or holds an endless number") from None

@@ -13,7 +13,7 @@ from convsum_lib.readers.values import CLOCK, PERIOD_AFTER, PERIOD_BEFORE
 
 HOURS, MINUTES, SECONDS = r"(?:h[eo]\w+|Stunden?|or[ae]|uur|timm?\w+)", r"[Mm]in\w*", r"[Ss]e[cgk]\w*"
 _WORD = r"[^\W\d_]{3,10}\.?"
-_TYPED_NAME = r"[^:\n]{0,79}[^\s:|,–—•·@-]"
+_TYPED_NAME = r"[^:\n]{0,79}[^\s:|,–—•·@-](?<!\d[-./]\d\d[-./]\d\d)(?<![-./]\d\d[-./]\d{4})"
 _NICK = r"[ @+%&~]?(?P<{}>[\w\[\\^`{{|][^\s<>!]{{0,39}}?)(?:(?:!|/#)[^\s<>]{{1,120}})?"
 _EMOJI = r":[\w+'-]{1,60}:(?::skin-tone-\d:)?"
 _STAMP = (
@@ -40,11 +40,11 @@ _PARTS = {
     rf"|{_WORD} {{1,2}}\d\d?(?:st|nd|rd|th)?(?:,? \d{{4}})?"
     rf"|\d\d?\.?[ -]{_WORD}(?:,?[ -]\d{{4}})?)|Today|Yesterday)",
     "lead": rf"@?(?>{_STAMP}(?::?$|:?\s+(?:[-–|]\s+)?|(?<=[\])])))",
-    "stamp": _STAMP + r"(?:\*\*)?(?:$|:(?!\d)(?:\*\*)?\s*|(?<=[\])])\s+|(?<=:\d\d:\d\d)\s+|\t\s*)",
+    "stamp": _STAMP + r"(?:\*\*)?(?:$|:(?!\d)(?:\*\*)?|(?<=[\])]) |(?<=:\d\d:\d\d) |\t)[ \t]*",
     "colon": r"(?:,|:(?![-–\d:., ]*+(?:[AaPp][Mm][-–\d:., ]*+)*$))?",  # in "Ana: 10:30" the time is speech
     "wide": r"(?:\s+[-–—|•·@]\s+|\s{2,}|\t|(?=[\[(]))",
     "emoji": _EMOJI,
-    "badge": rf"(?:{_EMOJI}| APP|\n(?:{_EMOJI}|APP)?)?",
+    "badge": rf"(?:{_EMOJI}|\n(?:{_EMOJI}|APP)?)?",
     "ago": r"(?:\w{1,2} \w{3,7} ago|Just now)",
     "tab": r" {0,3}\t {0,3}",
     "at": r"(?:[,،]? {1,8}(?:(?:at|à|um|klo|kl\.|г\.,?|[-–]) )?|T)",
@@ -88,11 +88,11 @@ TYPED = Layout(
     "speech",
     (
         r"{lead}{alone}$",
-        r"(?=[\[(]|\d+:\d+:\d){lead}",
+        r"(?=[\[(]|[^:]*:\d+:\d){lead}",
         r"{lead}(?:(?![a-zß-ÿα-ωа-я])|(?=[^:]{1,80}:))",  # but not "10:30 suits me"
         r"{proper}{colon}(?:{wide}| ){stamp}",
         r"{loose}{colon}{wide}{stamp}",
-        r"(?=\[|[^:]*+(?::\d\d)++(?:[\])]?:|[\])]$)){loose}{colon} {stamp}",
+        r"(?=\[|[^:]*+(?::\d\d)++(?:[\])]?:|[-–\d: ]*[\])]$)){loose}{colon} {stamp}",
     ),
 )
 """Tried on each line of a transcript that no other layout takes."""
@@ -111,7 +111,7 @@ DATED = Layout(
     "a name and a date, as copied from Teams, Webex, Discord or a ticket",
     "channel",
     (
-        r"{name}(?: [-–—|•·] |, | {1,4}|\t|\n)[\[(]?{date}{at}{time}[\])]?(?::|(?: Edited)?$)",
+        r"{name}(?: [-–—|•·] |, | {1,4}|\t|\n)[\[(]?{date}{at}{time}[\])]?(?::(?!\d)|(?: Edited)?$)",
         r"{name}(?: [-–—|•·] | \(){date}\)?(?::(?!\d)|$)",
         r"\[{date}{at}{time}\] (?=[\w+]){name}$",
         r"{again}\[{time}\]$",
@@ -171,7 +171,7 @@ LAYOUTS = (
         ),
         any_name=True,
         # On an iPhone, a left-to-right mark opens all that nobody typed.
-        added=r"(?s)\A\u200e[^\n]*|\A[^\n]*\u200edocument omitted|\u200e\w+ omitted"
+        added=r"(?s)\A\u200e[^\n]*|\A[^\n]*\u200edocument omitted|\u200e\w+ omitted|\APOLL:\n"
         r"|\u200e?<attached: [^\n>]{1,200}>"
         r"|\A<[^\W\d][^\n<>=/]{3,40}>$"
         r"|\A([^\n]{1,200}(?:\.\w{2,4}|-WA\d{4}\.)) \([^\n()]{5,30}\)(?<![.!?]\))(?:\n\1)?(?=\n|\Z)"
@@ -206,8 +206,8 @@ LAYOUTS = (
         "Slack's window",
         "channel",
         (
-            r"{name}{badge}  \[?(?:{date}{at})?{time}\]?$",
-            r"{name}{badge}  {ago}$",
+            r"{loose}{badge}  \[?(?:{date}{at})?{time}\]?$",
+            r"{loose}{badge}  {ago}$",
             r"{again}{time}$(?=\n\S)",
             r"{again}\[{time}\]",
         ),
@@ -275,8 +275,8 @@ LAYOUTS = (
     Layout(
         "names without capitals",
         "speech",
-        (r"{name} {clock}(?:$|(?<=:\d\d:\d\d) )",),
-        sign=r"\A\s*[a-zß-ÿα-ωа-я][^:\n]{0,40} \d+(?::\d\d){1,2}$",
+        (r"{name}(?<![-–—|•·@]) {stamp}",),
+        sign=r"\A\s*\**[a-zß-ÿα-ωа-я][^:\n]{0,40} \d+(?::\d\d){1,2}(?: [AP]M)?$",
     ),
     TABS,
 )
@@ -372,8 +372,9 @@ def typed(message: str, layout: Layout) -> str:
 
 def spoken(transcript: str) -> str:
     """A transcript without the lines that any program adds, since few say which of them they are from."""
+    lines = (line.rstrip(" ") for line in transcript.split("\n"))
     added = "|".join(layout.added for layout in LAYOUTS if layout.kind == "speech" and layout.added)
-    return _compiled(rf"^[ \t]{{0,8}}(?:{added})$", re.M).sub("", transcript)
+    return _compiled(rf"^[ \t]{{0,8}}(?:{added})$", re.M).sub("", "\n".join(lines))
 
 
 @cache

@@ -12,7 +12,7 @@ _LABEL = re.compile(
     r"(?::(?!//|(?<=[\d ]:)\d)|：|(?<=\d\])(?= )(?<=\[SPEAKER_\d\d\]))(?:\*\*)?\s*"
 )
 _ASIDE = re.compile(r"(?<=\S) *(?:\([^()]*\)|\[[^\[\]]*\]|\|.*)")
-_PARTICLES = frozenset("al bin bint da de del della den der di dos du el la le ten ter van von y".split())  # noqa: SIM905
+PARTICLES = frozenset("al bin bint da de del della den der di dos du el la le ten ter van von y".split())  # noqa: SIM905
 _NOT_NAMES = re.compile(
     r"(?:(?:key|main|root|open|current|overall|proposed|target) )?"
     r"(?:action(?: item| point)?|agenda|answer|attendee|absent|apologies|background|caution|conclusion|cons?"
@@ -59,7 +59,7 @@ def looks_like_name(text: str) -> bool:
     if len(words) > 2 and sum(word.lower() in STOP_WORDS for word in words if len(word) > 1) > 1:
         return False  # a phrase in capitals
     unspaced_phrase = len(words) == 1 and len(words[0]) > 8 and words[0][0] >= "\u3040"
-    capitalized = all(not word[0].islower() or word in _PARTICLES or "@" in word for word in words)
+    capitalized = all(not word[0].islower() or word in PARTICLES or "@" in word for word in words)
     return capitalized and not unspaced_phrase and words[0] not in ("-", "•", "#", "##", ">")
 
 

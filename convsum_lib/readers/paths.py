@@ -14,7 +14,7 @@ from convsum_lib.readers.chats.exports import is_chat_zip, is_slack_day, is_slac
 from convsum_lib.readers.documents import ENDINGS, chat_layout
 from convsum_lib.readers.mail import is_mail, mail_files
 from convsum_lib.readers.mail.sources import MAX_MAILBOX_BYTES
-from convsum_lib.readers.source import MAX_BYTES, as_text
+from convsum_lib.readers.source import MAX_BYTES, ZIP, as_text
 
 Kind = Literal["mail", "export", "day", "document"]
 """An export is a zip file of chats, or the folder that Slack's unpacks to. A day is one file of that."""
@@ -117,7 +117,7 @@ def _spooled(path: Piped, pipe: IO[bytes], stack: ExitStack) -> Path:
     while size <= limit and (block := pipe.read(1 << 20)):
         path.copy.write(block)
         path.copy.flush()
-        if size == 0 and (block.startswith(b"PK\x03\x04") or is_mail(path)):
+        if size == 0 and (block.startswith(ZIP) or is_mail(path)):
             limit = MAX_MAILBOX_BYTES
         size = os.lseek(path.copy.fileno(), 0, os.SEEK_END)
     return path

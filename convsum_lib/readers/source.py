@@ -1,6 +1,7 @@
 """A user's file as bytes and as text, within the limits, and errors that name it."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -12,6 +13,9 @@ from convsum_lib.files import decode
 MAX_BYTES = 200_000_000
 """The largest transcript or table, and the most that a Word file may unpack to."""
 
+ZIP = b"PK\x03\x04"
+"""How a zip file begins, and so a Word file."""
+
 _INSTEAD = dict.fromkeys([".xlsx", ".xls", ".ods", ".numbers"], "save the sheet as CSV")
 _INSTEAD |= dict.fromkeys(
     [".pdf", ".doc", ".odt", ".rtf", ".pages", ".html", ".htm"], "save it as plain text"
@@ -19,6 +23,10 @@ _INSTEAD |= dict.fromkeys(
 _INSTEAD |= dict.fromkeys([".wav", ".mp3", ".m4a", ".mp4", ".mov", ".webm"], "make a transcript of it first")
 _INSTEAD |= dict.fromkeys([".gz", ".tar", ".7z"], "unpack it first")
 _BINARY = re.compile("[\x00-\x08\x0e-\x1a]")
+_STEERING = re.compile(
+    r"[\u200f\u202a-\u202e\u2066-\u2069\ufeff\x02\x0f\x11\x16\x1d-\x1f]"
+    r"|\x1b\[[0-9;]{0,20}m|\x03(?:\d\d?(?:,\d\d?)?)?"
+)
 _CODE_FENCE = re.compile(r"\s*```\w*[ \t]*\n(.*\n)```\s*", re.S)
 
 
@@ -65,3 +73,9 @@ def as_text(data: bytes) -> str:
         raise InputError("binary data, not text")
     fenced = _CODE_FENCE.fullmatch(text)
     return fenced[1] if fenced else text
+
+
+def plain(text: str) -> str:
+    """Text without colours and the marks that phones put around names, and with usual spaces and accents."""
+    text = _STEERING.sub("", text).replace("\u202f", " ").replace("\xa0", " ")
+    return unicodedata.normalize("NFC", text)

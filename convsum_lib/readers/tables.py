@@ -154,7 +154,7 @@ def _column(name: str, column: list[str], guarded: bool, day_first: bool | None)
 def _spelling(cell: str, is_name: bool, guarded: bool) -> str:
     if guarded and (literal := unguard(cell)) is not None:
         return _json_cell(literal)
-    return unicodedata.normalize("NFC", cell.strip()) if is_name else cell
+    return unicodedata.normalize("NFC", cell.strip() if is_name else cell)
 
 
 def _in_seconds(table: pd.DataFrame) -> pd.DataFrame:

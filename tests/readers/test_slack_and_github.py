@@ -70,6 +70,14 @@ def test_a_days_file_takes_its_names_from_the_export_around_it(export):
     assert read(export / "shed" / "*.json").equals(read(export / "shed"))
 
 
+def test_a_shared_message_is_not_credited_to_who_shared_it(table_of):
+    shared = [{"is_share": True, "text": "We ship.", "fallback": "[March 9th] ben: We ship."}]
+    posts = [message(0, "ana", "", attachments=shared)]
+    posts += [message(9, "ci", "", bot_id="B1", attachments=[{"fallback": "It passed."}])]
+    table = table_of([post | {"type": "Message"} for post in posts], "a.json")
+    assert table[["text", "quoted"]].to_numpy().tolist() == [["We ship.", True], ["It passed.", False]]
+
+
 def test_a_damaged_day_is_named_and_the_rest_is_summarized(export, capsys):
     (export / "shed" / "2024-03-11.json").write_bytes(b'[{"type": "mess')
     assert main(["summarize", str(export)]) == 2

@@ -80,6 +80,9 @@ TIMED = {
     + "### Transcription ended after 00:00:40\n",
     "teams.md": layout("**  \n{name}** 0:{s:02}  \n{text}\n\n") + "**\\\nAna Silva** stopped transcription",
     "pages.txt": layout("{name} - 00:{s:02}\n\n{text}\n\nTranscribed by https://fireflies.ai/\n\n{n}/3\n\n"),
+    "colours.srt": layout("{n}\n00:00:{s:02},000 --> 00:00:{e:02},000\n\x1b[32m({name}) {text}\x1b[0m\n\n"),
+    "colours.txt": layout("\x1b[1m{name}\x1b[0m  0:{s:02} \n{text} \n")
+    + "Transcribed by https://otter.ai \n",
     "headings.md": layout("### {name} (0:{s:02})\n{text}\n"),
     "table.md": "| Time | Speaker | Text |\n|---|---|---|\n" + layout("| 0:{s:02} | {name} | {text} |\n"),
     "rev.txt": layout("{name} (00:{s:02}):\n{text}\n\n"),
@@ -297,6 +300,8 @@ def test_prose_is_unwrapped_and_its_lists_are_kept_apart(table_of):
         ("a.vtt", vtt((0, 1, "Hi.")) + "00:01.0", "cut short"),
         ("a.vtt", vtt((0, 1, "<v A>Hi.</v>"), (1, 2, "<v B>We sh")).strip(), "cut short"),
         ("a.json", '{"segments": [{"start": 1}]}', "segment 1 has no 'text'"),
+        ("a.json", '[{"text": "Hi."},\n]', "line 2.*a comma follows the last item"),
+        ("a.docx", "", "empty"),
         ("a.docx", "words", "not a Word document"),
         ("a.docx", word_file("Ana: Hi.")[:2000], "cut short"),
         ("a.txt", bytes(range(256)) * 8, "not text"),

@@ -4,7 +4,7 @@ import re
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO, Any, NamedTuple
@@ -15,25 +15,15 @@ from convsum_lib.errors import InputError
 from convsum_lib.readers.chats.github import github_table
 from convsum_lib.readers.chats.slack import looks_like_slack, names_of, slack_table
 from convsum_lib.readers.fields import every, objects, parse_json, string
-from convsum_lib.readers.source import MAX_BYTES, as_text, naming
+from convsum_lib.readers.source import MAX_BYTES, ZIP, as_text, naming
 
 MAX_EXPORT_BYTES = 5 * 10**9
 """The most that a zip file's chats may unpack to. Each of them may hold `MAX_BYTES`."""
 
 _DAY = re.compile(r"\d{4}-\d\d-\d\d\.json")
-_USERS, _CHANNELS = (
-    ("users.json", "org_users.json"),
-    ("channels.json", "groups.json", "mpims.json", "dms.json"),
-)
+_LISTS = ("users.json", "org_users.json", "channels.json", "groups.json", "mpims.json", "dms.json")
 _WHATSAPP = re.compile(r"_chat\.txt|.*WhatsApp.*\.txt", re.I)
-_DAMAGE = (
-    zipfile.BadZipFile,
-    zlib.error,
-    EOFError,
-    RuntimeError,
-    NotImplementedError,
-    UnicodeError,
-)
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, NotImplementedError, UnicodeError)
 
 
 class Member(NamedTuple):
@@ -48,6 +38,10 @@ class Member(NamedTuple):
             raise _too_large()
         with _undamaged(), self.open() as file:
             return file.read(self.size + 1)
+
+    def json(self) -> Any:
+        """Its parsed content."""
+        return parse_json(as_text(self.read()))
 
 
 class Bundle(NamedTuple):
@@ -78,7 +72,7 @@ def issue_bundle(files: list[Path]) -> Bundle:
 
 def is_slack_folder(folder: Path, files: list[str]) -> bool:
     """Whether a folder that holds these files is a Slack export, or a channel of one."""
-    if set(files) & {*_USERS, *_CHANNELS}:
+    if set(files) & set(_LISTS):
         days = folder.glob("*/????-??-??.json")
     else:
         days = (folder / name for name in files if _DAY.fullmatch(name))
@@ -87,19 +81,17 @@ def is_slack_folder(folder: Path, files: list[str]) -> bool:
 
 def is_slack_day(file: Path) -> bool:
     """Whether a file holds one day of a Slack channel."""
-    try:
-        return bool(_DAY.fullmatch(file.name)) and looks_like_slack(
-            parse_json(as_text(_on_disk(file).read()))
-        )
-    except (InputError, OSError):
-        return False
+    with suppress(InputError, OSError):
+        if _DAY.fullmatch(file.name):
+            return looks_like_slack(_on_disk(file).json())
+    return False
 
 
 def is_chat_zip(file: Path) -> bool:
     """Whether a file is a zip file with a chat in it."""
     try:
         with file.open("rb") as stream:
-            if stream.read(4) != b"PK\x03\x04":
+            if stream.read(4) != ZIP:
                 return False
             with zipfile.ZipFile(stream) as archive:
                 return any(map(_is_chat, _in_zip(archive)))
@@ -117,7 +109,7 @@ def chats_in(
     if path.is_dir():
         home = path.resolve()
         files = [home / day.name for day in days] or [*home.glob("*.json"), *home.glob("*/*.json")]
-        files += [home.parent / name for name in _USERS + _CHANNELS]
+        files += [home.parent / name for name in _LISTS]
         members = {PurePosixPath(file.as_posix()): _on_disk(file) for file in files if file.is_file()}
         yield from _channels(members, path, on_error, PurePosixPath(home.as_posix()))
         return
@@ -167,9 +159,9 @@ def _channels(
     for name in sorted(members):
         if _DAY.fullmatch(name.name):
             folders.setdefault(name.parent, []).append(name)
-        elif name.name in _USERS + _CHANNELS:
+        elif name.name in _LISTS:
             with naming(name.name):
-                listed = parse_json(as_text(members[name].read()))
+                listed = members[name].json()
             names |= names_of(listed)
             direct += objects(listed, "*") if name.name == "dms.json" else []
     titles = {
@@ -189,13 +181,8 @@ def _channels(
         # A channel's part carries only the names that it uses.
         used = {key.decode() for data in files.values() for key in re.findall(rb"\b[A-Z][A-Z0-9_]+", data)}
         title = titles.get(folder.name) or f"#{folder.name or path.stem}"
-        yield (
-            str(where),
-            Bundle(
-                files,
-                partial(slack_table, channel=title, names={key: names[key] for key in used & names.keys()}),
-            ),
-        )
+        own = {key: names[key] for key in used & names.keys()}
+        yield str(where), Bundle(files, partial(slack_table, channel=title, names=own))
 
 
 def _too_large() -> InputError:

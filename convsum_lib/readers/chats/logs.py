@@ -12,15 +12,6 @@ from convsum_lib.readers.layouts import Entry, Layout, scan, typed
 from convsum_lib.readers.sentences import has_ended
 
 _DAY_IN_NAME = re.compile(r"(?<!\d)((?:19|20)\d\d)[-_.]?([01]\d)[-_.]?([0-3]\d)(?!\d)")
-_STEERING = re.compile(
-    r"[\u200f\u202a-\u202e\u2066-\u2069\ufeff\x02\x0f\x11\x16\x1d-\x1f]"
-    r"|\x1b\[[0-9;]{0,20}m|\x03(?:\d\d?(?:,\d\d?)?)?"
-)
-
-
-def plain_spaces(text: str) -> str:
-    """Text without the marks that phones put around names and into dates, and without colours."""
-    return _STEERING.sub("", text).replace("\u202f", " ").replace("\xa0", " ")
 
 
 def log_table(text: str, layout: Layout, name: str, day_first: bool | None) -> pd.DataFrame:
@@ -30,9 +21,9 @@ def log_table(text: str, layout: Layout, name: str, day_first: bool | None) -> p
     for entry in scan(text, layout):
         if entry.is_head:
             heads.append(entry)
-            bodies.append([entry.text])
+            bodies.append([entry.text.rstrip()])
         elif len(heads) > 1 or has_ended(entry.text.strip()):  # a title above the messages is left out
-            bodies[-1].append(entry.text)
+            bodies[-1].append(entry.text.rstrip())
     check_count(len(heads))
     day = _DAY_IN_NAME.search(name) if layout.kind == "channel" else None
     named = [("-".join(day.groups()), "")] if day else []

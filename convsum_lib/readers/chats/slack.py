@@ -23,6 +23,7 @@ _TYPED = (
     "bot_message",
 )
 """The subtypes of what was written. All others tell of joining, renaming, pinning, deleting and the like."""
+_STAMP = re.compile(r"\d{10}\.\d{6}")
 _REFERENCE = re.compile(r"<([^<>|\n]{1,2000})(?:\|([^<>\n]{0,2000}))?>")
 _EMPHASIS = re.compile(r"(?<![\w*_`/])([*_`])(?![\s*_`])([^\n*_`]{1,500})(?<!\s)\1(?![\w*_`/])")
 _STRUCK = re.compile(r"(?<!\S)~(?!\s)[^\n~]{1,500}(?<!\s)~(?!\w)")
@@ -31,7 +32,10 @@ _QUOTED = re.compile(r"^&gt; ?(.*)", re.M)
 
 def looks_like_slack(value: Any) -> bool:
     """Whether parsed JSON is a day of an export, or an answer of Slack's API."""
-    return any(item.get("type") == "message" and "ts" in item for item in objects(value, _MESSAGES)[:5])
+    return any(
+        "ts" in item and (item.get("type") == "message" or _STAMP.fullmatch(string(item, "ts")))
+        for item in objects(value, _MESSAGES)[:5]
+    )
 
 
 def names_of(listed: Any) -> dict[str, str]:
@@ -52,7 +56,7 @@ def slack_table(days: list[Any], channel: str, names: dict[str, str]) -> pd.Data
     for stamp, message in sorted(typed.items(), key=lambda item: _seconds(item[0])):
         user = string(message, "user")
         author = names.get(user) or string(message, "username | bot_profile.name") or user
-        if rows := _rows(string(message, "text | attachments.0.fallback"), names):
+        if rows := _rows(string(message, "text"), names) or _attached(message, names):
             post = Post(author, _seconds(stamp) or nan, rows)
             threads.setdefault(string(message, "thread_ts") or stamp, []).append(post)
     # Older exports mark a thread on its replies only, so a message is loose only if nothing answers it.
@@ -66,6 +70,15 @@ def _seconds(stamp: str) -> float:
         return seconds if isfinite(seconds := float(stamp)) else 0.0
     except ValueError:
         return 0.0
+
+
+def _attached(message: dict[str, Any], names: dict[str, str]) -> list[Row]:
+    """A program writes in attachments. A person's hold someone else's message, or a page that they linked."""
+    quoted = "bot_id" not in message and "username" not in message
+    text = string(
+        message, "attachments.0.text | attachments.0.fallback" if quoted else "attachments.0.fallback"
+    )
+    return [row._replace(quoted=quoted) for row in _rows(text, names)]
 
 
 def _rows(text: str, names: dict[str, str]) -> list[Row]:

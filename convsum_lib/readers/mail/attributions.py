@@ -23,22 +23,7 @@ _BEFORE_NAME = re.compile(
     re.I,
 )
 _AFTER_NAME = re.compile(r"(?:于|(?<=>) (?:följande|følgende))$")
-_NO_DATE_HAS = STOP_WORDS - {
-    "on",
-    "at",
-    "in",
-    "of",
-    "the",
-    "a",
-    "am",
-    "may",
-    "do",
-    "um",
-    "so",
-    "to",
-    "i",
-    "ma",
-}
+_NO_DATE_HAS = STOP_WORDS - set("on at in of the a am may do um so to i ma".split())  # noqa: SIM905
 _WORD = re.compile(r"[^\W\d_]+")
 _OPENING = re.compile(
     r"^(?:-+ ?|\?(?=On )|\* |quoting |zitat von |in (?:message|article) <[^<>]*>,? )", re.IGNORECASE

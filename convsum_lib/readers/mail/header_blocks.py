@@ -5,7 +5,7 @@ import re
 from convsum_lib.readers.mail.attributions import Marker, is_date, split_stamp
 from convsum_lib.readers.mail.dates import CLOCK, has_date
 from convsum_lib.readers.mail.headers import read_subject
-from convsum_lib.readers.mail.languages import BANNERS, END_BANNERS, FIELDS, FORWARDED
+from convsum_lib.readers.mail.languages import ASCII_FIELDS, BANNERS, END_BANNERS, FIELDS, FORWARDED
 from convsum_lib.readers.mail.layout import is_prose
 from convsum_lib.readers.mail.lines import Lines
 from convsum_lib.readers.mail.people import ADDRESS, is_name, read_person, undisguised
@@ -24,6 +24,7 @@ _ANY_BANNER = re.compile(r"-{3,}+ ?\w[^:]{3,70}-{3}")
 _OUTLOOK_PAGE_DATE = re.compile(r" ?[A-Z][a-z]{2} \d+[-/]")
 _LOTUS_NOTES = ("Sent by:", "Please respond to")
 _BARE_LABELS = {"To": "to", "cc": "cc", "bcc": "other", "Subject": "subject"}
+_SENDERS_END = re.compile(r"(?:\]|\d:\d\d(?: ?[AP]M)?)$")
 _RECIPIENTS = re.compile(r"[@;]|\w/\w|^\[mailto:")
 _LONGEST_GAP = 5
 _WRAPPED = 64
@@ -103,7 +104,8 @@ def _field(lines: Lines, index: int) -> tuple[str, str]:
         return "sent", found[1]
     if found := _FIELD.match(text):
         label = found[1].strip().lower()
-        return "other" if label.startswith(_TECHNICAL) else FIELDS.get(label, ""), found[2].strip()
+        field = FIELDS.get(label) or ASCII_FIELDS.get(label.replace("?", "").strip(), "")
+        return "other" if label.startswith(_TECHNICAL) else field, found[2].strip()
     return _BARE_LABELS.get(text, ""), ""
 
 
@@ -162,6 +164,7 @@ def _value_end(lines: Lines, index: int, name: str, value: str, above: dict[str,
         return run_end if run_end == end + 1 and (wrapped or texts[index] == "Subject") else end
     if _field(lines, lines.following(run_end))[0] not in ("", name):
         closed = bool(texts[run_end]) or not value or len(texts[index]) > _WRAPPED
+        closed |= name == "from" and bool(_SENDERS_END.search(texts[run_end - 1]))
         listed = name in ("to", "cc") and ("," in value or ";" in value)
         if closed and (run_end - end < 4 or listed):
             return run_end
@@ -181,7 +184,11 @@ def _stamp_above(lines: Lines, index: int, earliest: int) -> tuple[int, str, str
     text = ""
     for _ in range(4):
         index = lines.preceding(index)
-        if index < earliest or len(lines.texts[index]) > 200:
+        if (
+            index < earliest
+            or len(lines.texts[index]) > 200
+            or _field(lines, index)[0] in ("from", "sent", "date")
+        ):
             return None
         if lines.texts[index].startswith(_LOTUS_NOTES):
             continue

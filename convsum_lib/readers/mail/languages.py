@@ -1,5 +1,7 @@
 """The words that mail clients write around people's text, in the clients' languages."""
 
+import unicodedata
+
 
 def _phrases(text: str) -> list[str]:
     return [" ".join(phrase.split()) for phrase in text.split(",")]
@@ -26,7 +28,7 @@ _LABELS = {
         תאריך, التاريخ, 日期, 时间, 日時, 日付, 날짜, tanggal, ngày, วันที่, दिनांक""",
     "to": """to, an, à, a, pour, para, aan, til, till, do, komu, vastaanottaja, címzett, către, kime, кому,
         προς, אל, إلى, 收件人, 收件者, 宛先, 받는 사람, 받는사람, kepada, đến, ถึง, प्रति, destinataire,
-        adresat, kam, adressaat, prima, za, per a, pre, destinatarul, 送信先""",
+        adresat, kam, adressaat, prima, za, per a, pre, bis, destinatarul, 送信先""",
     "cc": """cc, kopie, kopie (cc), copie, copie à, copia, cópia, kopi, kopia, kopio, dw, másolatot kap,
         bilgi, копия, копія, κοιν., עותק, نسخة, 抄送, 副本, 참조, másolat, kópia""",
     "subject": """subject, subj, betreff, objet, sujet, asunto, assunto, oggetto, onderwerp, emne, ämne,
@@ -45,6 +47,14 @@ _LABELS = {
 }
 FIELDS = {label: field for field, labels in _LABELS.items() for label in _phrases(labels)}
 """What each label in a quoted header block stands for."""
+
+ASCII_FIELDS = {
+    unicodedata.normalize(form, label).encode("ascii", "ignore").decode(): field
+    for label, field in FIELDS.items()
+    for form in ("NFC", "NFD")
+    if max(label) < "\u0250"  # Latin letters
+}
+"""The labels as archives that keep only ASCII leave them, less the "?" that they put for other letters."""
 
 _FOLDERS = {
     "draft": """drafts, draft, outbox, unsent messages, entwürfe, entwurf, postausgang, brouillons, brouillon,
@@ -112,6 +122,11 @@ FORWARDED = _any_of(
 )
 """A word that makes a banner of any short line between dashes."""
 
+ON_BEHALF_OF = _any_of(
+    """on behalf of, im auftrag von, de la part de, pour le compte de, en nombre de, em nome de, per conto di,
+    namens, vegne a[fv], w imieniu, za uživatele, от имени, εκ μέρους, 代表, 代理"""
+)
+
 END_BANNERS = _any_of(
     """ende der weitergeleiteten nachricht, fin du message transféré, fin del mensaje reenviado,
     fine del messaggio inoltrato, einde doorgestuurd bericht, конец пересылаемого сообщения"""
@@ -171,8 +186,8 @@ SENT_FROM = _any_of(
 )
 
 LEGAL_PHRASES = [
-    r"(?:not|than) (?:the|an|its) (?:intended|named|designated|addressee)|intended (?:only|solely"
-    r"|exclusively)"
+    r"(?:not|than) (?:the|an|its) (?:intended|named|designated|addressee)"
+    r"|intended (?:only|solely|exclusively)"
     r"|(?:only|solely|exclusively) for the (?:use|intended|named|addressee)|sole use of"
     r"|to whom (?:it is|they are) addressed|confidentiality (?:notice|note|statement)"
     r"|may (?:also )?(?:be|contain) [\w /]{0,30}privileged|(?:richtige|vorgesehene)\w* (?:adressat|empfänger)"

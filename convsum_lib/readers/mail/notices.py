@@ -39,8 +39,8 @@ _SHOWS = re.compile(
 )
 _WARNING = re.compile(
     r"\W{0,3}(?:(?:caution|warning|external(?: e-?mail)?)\W{1,4}this (?:e-?mail|message) (?:\w+ ){1,2}from "
-    r"(?:outside|an ext)|(?:you|some people who received this message) don't often get email from"
-    r"|external (?:e-?mail|sender)(?:\W*$|\W+(?:use caution|do not click)))",
+    r"(?:outside|an ext|a non\b)|(?:you|some people who received this message) don't often get email from"
+    r"|(?:caution\W+)?external (?:e-?mail|sender)(?:\W*$|\W+(?:please )?(?:use caution|do not click)))",
     re.IGNORECASE,
 )
 _LIST_NAME = re.compile(r"\S+ (?:mailing list|Mailingliste)(?: -- \S+(?: at \S+)?)?|Liste de diffusion \S+")

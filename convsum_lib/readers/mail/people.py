@@ -6,25 +6,23 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
+from convsum_lib.readers.mail.languages import ON_BEHALF_OF
+from convsum_lib.readers.names import PARTICLES
 from convsum_lib.text import STOP_WORDS
 
 ADDRESS = re.compile(r"(?<![\w.+=%-])[\w][\w.+=%'-]{0,80}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,8}")
-_DISGUISED = re.compile(r"(^|[<(:]) ?([\w.+=-]+) (?:at|using|en|bei) ([\w-]+(?:\.[\w-]+)+)")
+_DISGUISED = re.compile(r"(^|[<(:\[]) ?([\w.+=-]+) (?:at|using|en|bei) ([\w-]+(?:\.[\w-]+)+)")
 """How Mailman's archives write an address."""
 _SCRAMBLED = re.compile(r"([^\s<(\"]+) (?:@end[|i]ng [|f]rom|m@[i|l]+ng o[f|]|m@iii@g oii) ([^\s()]+)")
 _COMMENTED = re.compile(r"([^\s<(\"/]*@[^\s(]+|\S+ (?:at|AT|\S*@\S*(?: \S+)?) [^\s(]+) \((.+)\)")
 _LINK = re.compile(r"[<\[(] ?mailto:[^\s<>\])]*[>\])]?|<[^<>]*>", re.IGNORECASE)
 _DELEGATE = re.compile(
-    r".* (?:on behalf of|im auftrag von|de la part de|pour le compte de|en nombre de|em nome de|per conto di"
-    r"|namens|på vegne af|på vegne av|от имени|代表|代理) ",
+    rf".*[ \]>](?:{ON_BEHALF_OF}) |.*\] ?f[öo?]r |.*> が (?=.* の代理で送信$)| の代理で送信$| puolesta$",
     re.IGNORECASE,
 )
 _SHARED = re.compile(r"no-?_?reply|notifications?@|bounces?[@+]|@googlegroups|@lists?\.|^imcea")
 _ROUTING = re.compile(r"(?:/|@| AT [A-Z_]{3}).*")  # Lotus Notes: Ann Lee/Sales/Acme@Acme
 _SUFFIXES = frozenset(["jr", "sr", "ii", "iii", "phd", "md", "esq", "inc", "ltd", "llc", "dr", "prof"])
-_PARTICLES = frozenset(
-    ["van", "von", "de", "der", "den", "da", "di", "du", "del", "la", "le", "bin", "al", "via"]
-)
 _NICKNAMES = dict(
     pair.split("=")
     for pair in """andy=andrew bill=william bob=robert chuck=charles dave=david dick=richard jack=john
@@ -55,8 +53,8 @@ def read_person(text: str) -> Person:
             address or commented[1].lower(),
             "" if "@" in commented[2].split(" ")[0] else commented[2],
         )
-    around = (ADDRESS.sub("", part).strip(" ,;:*<>[]") for part in _LINK.split(text))
-    name = next(filter(None, around), "").rstrip("( ")  # a post may follow the address
+    name = next(filter(str.strip, _LINK.split(text)), "")  # a post may follow the address
+    name = ADDRESS.sub("", name).strip(" ,;:*<>[]").rstrip("( ")
     if name.startswith("(") and name.endswith(")"):
         name = name[1:-1]
     name, relayed, _ = re.sub(r'\([^()]*\)|\[[^\[\]]*\]?|["“”„«»\\]', "", name).partition(" via ")
@@ -80,7 +78,10 @@ def is_name(text: str) -> bool:
     words = text.split()
     return (
         0 < len(words) <= 5
-        and all(word in _PARTICLES or (word[0].isalpha() and not word[0].islower()) for word in words)
+        and all(
+            word in PARTICLES or word == "via" or (word[0].isalpha() and not word[0].islower())
+            for word in words
+        )
         and (words[0].lower() not in STOP_WORDS or words[0] in ("Will", "May", "Kay"))
     )
 

@@ -163,6 +163,12 @@ OTHER_CLIENTS = {
     "samsung": f"--- Original Message ---\nSender : {ANN} Lead\nDate : 2024-04-02\nTitle : X\n\n{ASKED}",
     "orange": f"> Message du 02/04/24 09:00\n> De : {ANN}\n> A : Bob\n> Objet : X\n>\n> {ASKED}",
     "unlisted labels": f"From: {ANN}\nPosted: 2024-04-02 09:00\nTo: Bob\nFlag: red\nSubject: X\n\n{ASKED}",
+    "delegate in swedish": "Fran: a@example.org\n[mailto:a@example.org]För Ann Lee\n"
+    f"Skickat: den 2 april 2024 09:00\nTill: Bob\n?mne: X\n\n{ASKED}",
+    "delegate in japanese": f"差出人: List <a@example.org> が {ANN} の代理で送信\n件名: X\n\n{ASKED}",
+    "an archive in ascii": "De?: Ann Lee [ann at example.org]\nEnvoy??: 2 avril 2024 09:00\n??: Bob\n"
+    f"Objet?: X\n\n{ASKED}",
+    "lotus with a wrapped date": f"\tFrom:  {ANN}\n04/02/2024 09:00\n\nTo: Bob\ncc:\nSubject: X\n\n{ASKED}",
     "delegate": "发件人: List [mailto:a@example.org] 代表 Ann Lee\n"
     f"发送日期: 2024-04-02 09:00\n主题: X\n\n{ASKED}",
 }
