@@ -327,7 +327,7 @@ def scan(text: str, layout: Layout | None) -> Iterator[Entry]:
     >>> [*scan("[09:00] <@ann> Ready?", LAYOUTS[1])]
     [Entry(text=' Ready?', is_head=True, name='ann', date='', time='09:00', end='')]
     """
-    at, last, seen = 0, "", set()
+    at, last, seen = 0, "", set[str]()
     while at < len(text):
         entry, at = _entry(text, at, layout, last, seen)
         if entry.name:
@@ -355,7 +355,9 @@ def _entry(
             fits = not name or kind == "again" or (layout and layout.any_name) or _NAMES[kind](bare(name))
         if fits:
             rest, at = _rest(text, found.end())
-            return Entry(rest, True, name, *(parts.get(part, "") for part in ("date", "time", "end"))), at
+            return Entry(
+                rest, True, name, parts.get("date", ""), parts.get("time", ""), parts.get("end", "")
+            ), at
     line, at = _rest(text, at)
     return Entry(line), at
 

@@ -65,7 +65,7 @@ def looks_like_name(text: str) -> bool:
 
 def is_name_line(line: str) -> bool:
     """Whether a line holds a name and nothing else."""
-    return looks_like_name(line) and ":" not in line and not has_ended(line)
+    return ":" not in line and looks_like_name(line) and not has_ended(line)
 
 
 def is_person(text: str) -> bool:

@@ -10,12 +10,13 @@ import unicodedata
 _CLOSERS = "\"')\\]*»”’」』）"
 _UNSPACED_STOPS = "。！？｡"
 _SPACED_STOPS = ".!?…؟۔।॥։።။។"
+STOPS = _SPACED_STOPS + _UNSPACED_STOPS
 _OPENERS = "\"'([*«“‘¿¡"
 _STOP = re.compile(
-    rf"([{_SPACED_STOPS}{_UNSPACED_STOPS}]++)([{_CLOSERS}]*+(?: »)?)( ?)"
+    rf"([{STOPS}]++)([{_CLOSERS}]*+(?: »)?)( ?)"
     rf"(?=[{re.escape(_OPENERS)}]{{0,3}}(\w{{0,12}}))"
 )
-_ENDED = re.compile(rf"[{_SPACED_STOPS}{_UNSPACED_STOPS}][{_CLOSERS.replace('*', '')}]*$")
+_ENDED = re.compile(rf"[{STOPS}][{_CLOSERS.replace('*', '')}]*$")
 _LONGEST_ABBREVIATION = 12
 MOST_WORDS = 100
 """No sentence is longer. One that has no stop at its end may have half as many."""

@@ -58,11 +58,11 @@ def clock_seconds(clock: str) -> float:
     >>> clock_seconds("1:02:03,5"), clock_seconds("2:15"), clock_seconds("2:15 PM")
     (3723.5, 135.0, 51300.0)
     """
-    clock = clock.lower().replace(",", ".")
-    fields = [float(field) for field in clock.rstrip("apm").strip().split(":")]
-    if clock.endswith("m"):
-        fields = [fields[0] % 12 + 12 * clock.endswith("pm"), *fields[1:], 0][:3]
-    return round(sum(field * 60**place for place, field in enumerate(reversed(fields))), 6)
+    fields = [*map(float, clock.replace(",", ".").rstrip("apmAPM").strip().split(":"))]
+    if clock[-1] in "mM":
+        fields = [fields[0] % 12 + 12 * (clock[-2] in "pP"), *fields[1:], 0][:3]
+    hours, minutes, seconds = [0, 0, *fields][-3:]
+    return round(hours * 3600 + minutes * 60 + seconds, 6)
 
 
 def hour_of_day(hour: int, text: str) -> int | None:

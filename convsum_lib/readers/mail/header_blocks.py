@@ -76,7 +76,7 @@ def find_header_block(lines: Lines, index: int, earliest: int, announced: str) -
         proven = subject and "cc" in fields and bool(_RECIPIENTS.search(fields.get("to", "")))
     elif author.address:
         proven = subject or dated or bool(announced) or lines.texts[max(index - 1, 0)].startswith("_" * 20)
-        proven |= bool(author.name and ADDRESS.search(undisguised(fields.get("to", ""))))
+        proven = proven or bool(author.name and ADDRESS.search(undisguised(fields.get("to", ""))))
     elif is_name(author.name) or author.name.isalpha() or timed:
         proven = subject and (dated or "to" in fields or read_subject(fields["subject"])[1])
         proven |= timed and ("sent" in fields or "to" not in fields)
@@ -100,13 +100,15 @@ def _past_closing(lines: Lines, end: int) -> int:
 def _field(lines: Lines, index: int) -> tuple[str, str]:
     """The field that a line names, or an empty string, and its value."""
     text = lines.texts[index] if index < len(lines.texts) else ""
-    if found := _DATE_LINE.match(text):
-        return "sent", found[1]
-    if found := _FIELD.match(text):
-        label = found[1].strip().lower()
-        field = FIELDS.get(label) or ASCII_FIELDS.get(label.replace("?", "").strip(), "")
-        return "other" if label.startswith(_TECHNICAL) else field, found[2].strip()
-    return _BARE_LABELS.get(text, ""), ""
+    if not (found := _FIELD.match(text)):
+        return _BARE_LABELS.get(text, ""), ""
+    label = found[1].strip().lower()
+    if label in FIELDS:
+        return FIELDS[label], found[2].strip()
+    if date := _DATE_LINE.match(text):
+        return "sent", date[1]
+    field = "other" if label.startswith(_TECHNICAL) else ASCII_FIELDS.get(label.replace("?", "").strip(), "")
+    return field, found[2].strip()
 
 
 def _read_fields(lines: Lines, index: int) -> tuple[dict[str, str], int]:
@@ -157,8 +159,8 @@ def _value_end(lines: Lines, index: int, name: str, value: str, above: dict[str,
     if name == "subject":  # the message's own text may follow it directly
         wrapped = _WRAPPED < len(texts[index]) < 80 and len(texts[end]) < 40 and texts[end][-1] not in ".,!"
         full = len(texts[index]) + len(texts[end].partition(" ")[0]) > _WRAPPED - 8
-        below, lower = _field(lines, run_end)[0], texts[end][0].islower()
-        if full and below and below not in above and (below != "date" or "sent" not in above):
+        field, lower = _field(lines, run_end)[0], texts[end][0].islower()
+        if full and field and field not in above and (field != "date" or "sent" not in above):
             return run_end if run_end - end < 3 else end
         wrapped |= full and len(texts[index]) < 80 and (lower or _indent(lines, end) > _indent(lines, index))
         return run_end if run_end == end + 1 and (wrapped or texts[index] == "Subject") else end

@@ -84,7 +84,7 @@ def _cues(text: str) -> list[Cue]:
     for number, line in enumerate(lines):
         if found := _TIMING.fullmatch(line):
             timings[number] = found
-        elif _BROKEN_TIMING.match(line):
+        elif "-->" in line and _BROKEN_TIMING.match(line):
             raise InputError(f"the cue times in line {number + 1} are cut short or damaged: {line[:50]!r}")
     if not timings:
         raise InputError("no cues: expected times such as 00:00:01.000 --> 00:00:04.000")
@@ -299,6 +299,9 @@ def _carry_speakers(pieces: list[Piece], sparse: bool) -> Iterator[Piece]:
 
 def _timed_words(piece: Piece) -> Iterator[Piece]:
     """A piece without its tags, cut at the times of its words if it has them."""
+    if "<" not in piece.text:
+        yield Piece(_clean(piece.text), *piece[1:])
+        return
     first, *rest = _WORD_TIME.split(_TAG.sub("", piece.text))
     starts, words = [piece.start], [first]
     for clock, word in zip(rest[::2], rest[1::2], strict=True):

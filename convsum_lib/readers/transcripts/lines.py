@@ -24,6 +24,7 @@ from convsum_lib.readers.values import CLOCK, clock_seconds, time_of_day
 
 _BULLET = re.compile(r"(?:[-*•–#]+|\d{1,2}[.)])\s+")
 _HEADING = re.compile(r"(#{1,6}) (.*)")
+_CLOCK = re.compile(CLOCK)
 _TIMED = re.compile(r"\d:\d")
 
 
@@ -68,7 +69,8 @@ def _unheaded(raw: str, marked: bool) -> Line:
     if bullet := _BULLET.match(text):
         item = text[bullet.end() :]
         return (_typed(item) if marked else Line(text, *label(item)))._replace(bullet=True, indent=indent)
-    return _typed(text)._replace(indent=indent) if text else Line("")
+    line = _typed(text) if text else Line("")
+    return line._replace(indent=indent) if text and indent else line
 
 
 def _typed(line: str) -> Line:
@@ -83,7 +85,7 @@ def _seconds(time: str) -> float:
     """A clock time, or a duration in words."""
     if not time:
         return nan
-    if clock := re.search(CLOCK, time):
+    if clock := _CLOCK.search(time):
         return clock_seconds(clock[0])
     units = [re.search(rf"(\d+) {unit}", time) for unit in (SECONDS, MINUTES, HOURS)]
     return sum(int(unit[1]) * 60.0**place for place, unit in enumerate(units) if unit)
@@ -100,7 +102,8 @@ def _with_code(lines: list[Line], raw: list[str]) -> Iterator[Line]:
     for line, text, is_prose in zip(lines, raw, prose, strict=True):
         empty = not line.whole and isnan(line.start) or bool(FENCE.fullmatch(text))
         if not empty:
-            yield line._replace(opens=opens) if is_prose else Line(text.rstrip(), opens=opens, prose=False)
+            line = line if is_prose else Line(text.rstrip(), prose=False)
+            yield line._replace(opens=True) if opens else line
         opens = empty
 
 

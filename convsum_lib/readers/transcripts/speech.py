@@ -12,7 +12,7 @@ import pandas as pd
 from convsum_lib.conversations import MAX_SENTENCES
 from convsum_lib.errors import InputError
 from convsum_lib.readers.prose import verbatim_rows
-from convsum_lib.readers.sentences import has_ended, split_sentences, tidy
+from convsum_lib.readers.sentences import STOPS, has_ended, split_sentences, tidy
 from convsum_lib.readers.source import too_long
 from convsum_lib.text import STOP_WORDS
 
@@ -27,6 +27,7 @@ _LONGEST_UNPUNCTUATED, _LONGEST_PUNCTUATED = 160, 320  # letters: about 40 and 8
 _USUAL_PACE, _SLOWEST_PACE = 0.08, 0.13  # seconds a letter
 
 _SENTENCE_END = re.compile(r"[.?!।؟](?!\S)|[。？！]")
+_STOP_INSIDE = re.compile(rf"[{STOPS}].")
 _SOUND = re.compile(r"\[[^\]]{1,40}\]|[♪♫ ]+")
 _UNSPACED = re.compile("[\u3001-\u30ff\u3400-\u9fff\uff01-\uff1f]{2}")
 _STARTER = re.compile(r"(?:And|But|How|It|Now|Okay|So|There|They|This|We|Well|What|Why|Yeah|You)\b")
@@ -166,6 +167,10 @@ def _goes_on(before: Piece, after: Piece, punctuated: bool, interrupted: bool) -
 
 def _sentences(pieces: list[Piece], punctuated: bool) -> Iterator[tuple[int, float, float, str]]:
     """For each sentence of an utterance, its first piece, start, end and text."""
+    only = pieces[0]
+    if len(pieces) == 1 and len(only.text) <= _LONGEST_UNPUNCTUATED and not _STOP_INSIDE.search(only.text):
+        yield 0, only.start, max(only.start, only.end), only.text  # the usual cue or line, quickly
+        return
     # A caption may stay on the screen well into the next one.
     ends = [b.start if a.start < b.start < a.end - 0.5 else a.end for a, b in pairwise(pieces)]
     ends.append(pieces[-1].end)
