@@ -6,6 +6,7 @@ from unittest.mock import patch
 
 import numpy as np
 import pandas as pd
+from numpy.linalg import norm
 from scipy import sparse
 from threadpoolctl import threadpool_limits
 
@@ -118,7 +119,7 @@ def _pivot_predictors(mail: pd.DataFrame, protocol: dict[str, Any], runs: int) -
     ours = measure(lambda: ridge_weights(X, pivots, values, 0.02), runs)
     stock = measure(lambda: plain.ridge_weights(X, pivots, 0.02), runs=1)
     exact = plain.ridge_weights(X, pivots[::10], 0.02, tol=1e-6)
-    errors = [np.linalg.norm(side.result[:, ::10] - exact) / np.linalg.norm(exact) for side in (ours, stock)]
+    errors = [float(norm(side.result[:, ::10] - exact) / norm(exact)) for side in (ours, stock)]
     return Comparison(
         f"{len(pivots)} pivot predictors",
         "multi-output `Ridge`",

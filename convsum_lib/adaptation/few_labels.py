@@ -79,9 +79,10 @@ def choose_caution(
         corrections = _corrections(X[train], source[train], y[train], grid)
         areas = np.array([auroc(y[test], one.log_odds(X[test], source[test])) for one in corrections])
         gains.append(areas - auroc(y[test], source[test]))
-    best = np.sum(gains, axis=0).argmax()
+    best = int(np.sum(gains, axis=0).argmax())
     own = [fold[best] for fold in gains]
-    return *grid[best], len(own) > 1 and bool(np.mean(own) > stats.sem(own))
+    C, scale = grid[best]
+    return C, scale, len(own) > 1 and bool(np.mean(own) > stats.sem(own))
 
 
 def _corrections(

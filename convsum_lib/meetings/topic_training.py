@@ -20,7 +20,7 @@ from convsum_lib.evaluation.folds import folds
 from convsum_lib.evaluation.segmentation import pk
 from convsum_lib.features.scaling import standard_scores
 from convsum_lib.meetings.topic_cues import BUCKETS, CUES, cue_entries, cue_scores
-from convsum_lib.meetings.topic_features import gap_features
+from convsum_lib.meetings.topic_features import Columns, gap_features
 from convsum_lib.meetings.topics import KIND, numbered, peaks, smooth
 from convsum_lib.model_file import Model
 from convsum_lib.onnx_graph import to_graph
@@ -141,7 +141,7 @@ def _examples(
     for fold, rows in enumerate(held_out_rows):
         for _, original in meetings.iloc[rows].groupby("conversation", sort=False):
             forms = {name: degrade(original) for name, degrade in FORMS.items()}
-            read = {}
+            read: dict[str, tuple[Columns, np.ndarray]] = {}
             for names in ([name for name in forms if name != "captions"], ["captions"]):  # by their words
                 tokens = tokenize(forms[names[0]]["text"])
                 found = gap_features(map(forms.__getitem__, names), tokens, cue_scores(tokens, cues[fold]))
