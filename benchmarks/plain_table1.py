@@ -8,7 +8,7 @@ SOLVERS = {"classifier": "liblinear", "solver": "liblinear"}
 """liblinear cannot resume a fit, so self-training starts from scratch in each round."""
 
 
-def ridge_weights(X: sparse.csr_array, pivots: np.ndarray, alpha: float, tol: float = 3e-3) -> np.ndarray:
+def ridge_weights(X: sparse.csr_array, pivots: np.ndarray, alpha: float, tol: float = 4e-3) -> np.ndarray:
     """What ``adaptation.pivots.ridge_weights`` gives for features of 0 and 1, by one multi-output ``Ridge``.
 
     A ridge that sees its own pivot gives it a weight w, and the others 1 - w times their masked weights.

@@ -15,6 +15,7 @@ from benchmarks.measure import Comparison, Timing, measure, uncached
 from convsum_lib import adaptation, corpora, evaluate
 from convsum_lib.adaptation.pivots import choose_pivots, ridge_weights
 from convsum_lib.evaluation import cross_val_models
+from convsum_lib.evaluation.folds import folds
 from convsum_lib.evaluation.sandu2010 import SEMI_SUPERVISED
 from convsum_lib.evaluation.table1 import POOLED, by_fold, crossed, domains
 from convsum_lib.features.lexical import tag_words
@@ -22,25 +23,29 @@ from convsum_lib.features.sets import conversational, lexical
 
 FOLDS = 5
 _UNLABELED = ("source", "unlabeled")
-_SCL, _SMALL = "lexical/scl", "lexical/sclsmall"
+_ROUNDS, _ROUNDS_RUN = 50, 5
 
 
 def run(runs: int, collection: str = "published") -> list[Comparison]:
-    """The table's sides take long, and are run once."""
+    """The table's sides are run once, and the plain way only in part."""
     mail, protocol = domains(partial(corpora.load, collection=collection))
     protocol |= {"folds": FOLDS, "source_sentences": 10_000}
     tag_words(["load"])  # the tagger's lexicon is read once, for both sides
 
-    def table(systems: dict[str, Any]) -> Timing:
+    def table(systems: dict[str, Any], **changes: Any) -> Timing:
         def work() -> pd.DataFrame:
-            return by_fold(evaluate(systems, mail, metrics=POOLED, baselines=False, **protocol))
+            return by_fold(evaluate(systems, mail, metrics=POOLED, baselines=False, **protocol | changes))
 
         return measure(uncached(work), runs=1)
 
     with threadpool_limits(1), patch.dict("os.environ", LOKY_MAX_CPU_COUNT="1"):
         ours = table(_systems())
-        theirs = table({name: system for name, system in _systems(**plain.SOLVERS).items() if name != _SCL})
-        many = table({_SMALL: (adaptation.SCLSmall(m=1000), lexical(seen=_UNLABELED))})
+        slow = _systems(**plain.SOLVERS)
+        del slow["lexical/scl"]
+        slow["lexical/selftrain"][0].set_params(rounds=_ROUNDS_RUN)
+        first_fold = mail["conversation"].iloc[folds(mail, FOLDS)[0][1]].unique()
+        theirs = table(slow, test=first_fold)
+        many = table({"lexical/sclsmall": (adaptation.SCLSmall(m=1000), lexical(seen=_UNLABELED))})
         return [
             *_whole_table(ours, theirs),
             _many_pivots(many, theirs),
@@ -66,36 +71,44 @@ def _systems(classifier: str = "lbfgs", solver: str = "ridge") -> dict[str, Any]
     return systems
 
 
+def _first_fold(side: Timing) -> pd.DataFrame:
+    return side.result.query("fold == 0").set_index(["features", "method"]).sort_index()
+
+
 def _small(side: Timing) -> pd.Series:
-    """Lexical SCLSMALL's auROC and seconds. Its one fit serves all folds, and is in the seconds of each."""
-    return side.result.query("features == 'lexical' and method == 'sclsmall'")[["auroc", "seconds"]].mean()
+    """Lexical SCLSMALL's row for the first fold."""
+    return _first_fold(side).loc[("lexical", "sclsmall")]
 
 
 def _whole_table(ours: Timing, theirs: Timing) -> list[Comparison]:
-    unrun = _small(theirs)["seconds"]
-    shared = theirs.result.loc[theirs.result["method"].isin(SEMI_SUPERVISED), "seconds"].sum() / FOLDS + unrun
-    cells = pd.concat({"ours": ours.result, "theirs": theirs.result}, names=["side"])
-    means = cells.pivot_table("auroc", ["features", "method"], "side")
-    work = f"Table 1: {len(means)} cells over one repeat of {FOLDS} folds, features included"
-    means = means.dropna()
-    gap = (means["ours"] - means["theirs"]).abs().max()
-    accuracy = "mean auROC {:.3f} / {:.3f}; cells differ by at most {:.4f}".format(*means.mean(), gap)
+    seconds = _first_fold(theirs)["seconds"].copy()
+    features = theirs.seconds - seconds.sum()
+    seconds["lexical", "scl"] = seconds["lexical", "sclsmall"]  # the same pivots, and a larger last fit
+    start = seconds["lexical", "transfer"]  # the selection, and the fit before the first round
+    seconds["lexical", "selftrain"] += (seconds["lexical", "selftrain"] - start) * (_ROUNDS / _ROUNDS_RUN - 1)
+    once = seconds[seconds.index.isin(SEMI_SUPERVISED, level="method")].sum()
+
+    both = pd.concat([_first_fold(side)["auroc"] for side in (ours, theirs)], axis="columns")
+    both = both.drop(("lexical", "selftrain")).dropna().to_numpy()
+    accuracy = "mean auROC {:.3f} / {:.3f}".format(*both.mean(axis=0))
+    accuracy += f" in {len(both)} cells of the first fold, apart by at most {np.ptp(both, axis=1).max():.4f}"
+    work = f"Table 1: {len(seconds)} cells over one repeat of {FOLDS} folds, features included"
     rivals = [
         (
             "the plain way",
-            theirs.seconds + unrun,
-            "one run on one core each. The plain lexical SCL is not run: it counts as long as its SCLSMALL, "
-            "which fits the same pivots, and is left out of the accuracy",
+            features + once + (seconds.sum() - once) * FOLDS,
+            "one run on one core each. The plain way is scaled from one fold, and its lexical SELFTRAIN "
+            f"from {_ROUNDS_RUN} rounds of {_ROUNDS}; its lexical SCL counts as long as its SCLSMALL",
         ),
         (
             "the plain way, refitting in every fold the methods without email labels",
-            theirs.seconds + unrun + shared * (FOLDS - 1),
-            "scaled from the row above",
+            features + seconds.sum() * FOLDS,
+            "scaled from the same run",
         ),
     ]
     return [
-        Comparison(work, name, ours.seconds, seconds, ours.peak_mb, accuracy, note)
-        for name, seconds, note in rivals
+        Comparison(work, name, ours.seconds, total, ours.peak_mb, accuracy, note)
+        for name, total, note in rivals
     ]
 
 
@@ -106,7 +119,7 @@ def _many_pivots(ours: Timing, theirs: Timing) -> Comparison:
         _small(ours)["seconds"],
         _small(theirs)["seconds"],
         ours.peak_mb,
-        f"auROC {_small(ours)['auroc']:.3f} / {_small(theirs)['auroc']:.3f}",
+        f"auROC {_small(ours)['auroc']:.3f} / {_small(theirs)['auroc']:.3f} in the first fold",
         "one run on one core each; our pivots are predicted under the squared loss, theirs the logistic",
     )
 
