@@ -60,7 +60,8 @@ def run(request, tmp_path_factory):
         patch.setenv("CONVSUM_ARCHIVES", str(folder / "no archives"))
         # As without the `train` extra.
         (folder / "skl2onnx.py").write_bytes(b"raise ImportError")
-        return run_study([] if None in about else sorted(about), {"corpora": "sample"})
+        needs_all = any(name is None or name.startswith(notebooks.READ_OTHERS) for name in about)
+        return run_study([] if needs_all else sorted(about), {"corpora": "sample"})
 
 
 @every_notebook
