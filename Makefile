@@ -35,8 +35,8 @@ test-newest: VERSION = $(NEWEST)
 test-newest: RESOLUTION = highest
 test-lowest test-newest: test-%:
 	$(UV) venv --quiet --clear --python $(VERSION) $(ENVS)/$*
-	$(UV) pip install --quiet --python $(ENVS)/$* --resolution $(RESOLUTION) --editable ".[audio,cluster,peers,train]"
-	$(UV) pip install --quiet --python $(ENVS)/$* --editable ".[test]"
+	$(UV) pip install --quiet --compile-bytecode --python $(ENVS)/$* --resolution $(RESOLUTION) --editable ".[audio,cluster,peers,train]"
+	$(UV) pip install --quiet --compile-bytecode --python $(ENVS)/$* --editable ".[test]"
 	$(ENVS)/$*/bin/python -m tools.browser
 	$(ENVS)/$*/bin/pytest $(ARGS)
 
@@ -51,7 +51,7 @@ publish: .venv/all
 	touch $@
 
 .venv/all: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --no-compile --editable ".[audio,cluster,peers,test,train]"
+	$(BIN)/python -m pip install --quiet --editable ".[audio,cluster,peers,test,train]"
 	touch $@ .venv/study
 
 $(BIN)/python:
