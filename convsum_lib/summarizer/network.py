@@ -4,6 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+HEADS = ("important", "picked", "outcome", "decision", "action", "request", "question")
+"""What the model predicts: that people would extract a sentence, that a model reading by our guide would
+pick it, that it belongs to a decision or an action, and its role. Files of version 1 have only the first."""
+
 _HIDDEN = 96
 _EPOCHS, _LEAST_STEPS, _BATCH = 6, 300, 256
 _RATE, _DECAY, _DROPOUT = 0.003, 0.1, 0.15

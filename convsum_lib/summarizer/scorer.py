@@ -8,11 +8,7 @@ import numpy as np
 from convsum_lib.features.context import Context, Features
 from convsum_lib.features.context_wording import Wording, buckets, sparse_wording, wording_features
 from convsum_lib.onnx_graph import Graph
-from convsum_lib.summarizer.network import Network, log_odds
-
-HEADS = ("important", "picked", "outcome", "decision", "action", "request", "question")
-"""What the model predicts: that people would extract a sentence, that a model reading by our guide would
-pick it, that it belongs to a decision or an action, and its role. Files of version 1 have only the first."""
+from convsum_lib.summarizer.network import HEADS, Network, log_odds
 
 MOST_DEVIATIONS = 4
 """How far from its mean a feature may count."""

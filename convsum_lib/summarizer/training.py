@@ -117,7 +117,7 @@ class _Part:
 
 def _prepare(table: pd.DataFrame, random: np.random.Generator) -> _Part:
     context, words = _describe(table.filter(_READ).reset_index(drop=True))
-    targets = _targets(table)[context.rows]
+    targets = head_targets(table)[context.rows]
     known, positive = ~np.isnan(targets).all(axis=1), np.nansum(targets, axis=1) > 0
     need = np.where(context.tokens.lengths <= 3, _SHORT_KEPT, 1) * (known & ~positive)
     share = _MOST_NEGATIVES / max(need.sum(), 1)
@@ -133,7 +133,7 @@ def _describe(table: pd.DataFrame) -> tuple[Context, sparse.csr_array]:
     return context, wording_matrix(context.tokens)
 
 
-def _targets(table: pd.DataFrame) -> np.ndarray:
+def head_targets(table: pd.DataFrame) -> np.ndarray:
     """A column for each of ``HEADS``, which is NaN where no label tells."""
     labels = table.reindex(columns=["label", "votes", "by_model", "picked", "role", "needs", "outcomes"])
     label, by_model = labels["label"].where(labels["label"] >= 0), labels["picked"].notna()
