@@ -120,7 +120,7 @@ def _is_better(earlier: Scorer, record: _Record | None, rows: pd.DataFrame, new:
     unseen = new.held_out[[checksums[name] not in seen for name in new.held_out.index]]
     gain = unseen["after"] - aurocs(earlier, rows)[unseen.index]
     share = unseen["sentences"] / unseen["sentences"].sum()
-    error = math.sqrt(share**2 @ unseen["chance_variance"]) if earlier.own_wording.any() else 0  # if adapted
+    error = math.sqrt(share**2 @ unseen["chance_variance"]) if earlier.adapted else 0
     return not share @ gain > error
 
 

@@ -47,12 +47,12 @@ def aurocs(scorer: Scorer, table: pd.DataFrame) -> pd.Series:
 
 def _labelled(scorer: Scorer, table: pd.DataFrame) -> _Labelled:
     context = context_features(table)
-    inputs, own = scorer.inputs(context)
+    found = scorer.judge(table, context)
     known = np.flatnonzero(table["label"].to_numpy()[context.rows] >= 0)
     rows = table.iloc[context.rows[known]]
-    odds, words = scorer.odds(inputs, own)[known], wording_matrix(context.tokens)[known]
+    odds, words = found.odds[known], wording_matrix(context.tokens)[known]
     conversation, names = pd.factorize(rows["conversation"])
-    return _Labelled(inputs[known], odds, words, conversation, names, rows["label"].to_numpy())
+    return _Labelled(found.inputs[known], odds, words, conversation, names, rows["label"].to_numpy())
 
 
 def _corrected(scorer: Scorer, data: _Labelled, rows: np.ndarray) -> tuple[Scorer, np.ndarray]:

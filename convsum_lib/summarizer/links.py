@@ -1,4 +1,4 @@
-"""Which earlier sentence a line needs in order to make sense, read from the text alone."""
+"""Which earlier sentence a line needs in order to make sense: by its phrases, or as the encoder says."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -93,13 +93,16 @@ class Links:
 def find_links(lines: Lines) -> Links:
     """Link replies to what they answer, list items to their lead-in, and leaning sentences to the one before.
 
-    Only a line of the author's own prose is ever needed, so a reply to a quotation needs the original.
+    What the encoder wrote in ``needs`` comes first. Only a line of the author's own prose is ever needed, so a reply to a quotation needs the original.
     """
     rows = np.arange(len(lines.table))
     target, kind = rows.copy(), np.full(len(rows), NONE)
     move = _moves(lines)
     for found, its_kind in ((_before(lines), LEANS), (_lead_in(lines), ITEM), (_answered(lines, move), move)):
         target, kind = np.where(found >= 0, found, target), np.where(found >= 0, its_kind, kind)
+    if len(pointed := _pointed(lines)):
+        target[pointed] = pointed - lines.table["needs"].to_numpy()[pointed].astype(int)
+        kind[pointed] = np.maximum(kind[pointed], LEANS)
     root = rows
     for _ in range(_LONGEST_CHAIN):
         root = target[root]
@@ -114,6 +117,15 @@ def opening_questions(lines: Lines) -> np.ndarray:
     found &= ~lines.match(phrases.COURTESY, found)
     found &= lines.question | (lines.conversation.total(lines.turn.place == 0) > 1)
     return np.flatnonzero(found & ((lines.content >= 2) | lines.match(phrases.VAGUE, found)))
+
+
+def _pointed(lines: Lines) -> np.ndarray:
+    """The rows of a scored table whose ``needs`` names a sentence of their conversation."""
+    if not {"needs", "outcome_score"} <= set(lines.table):  # without the second, the first is the user's own
+        return np.zeros(0, dtype=int)
+    needs = pd.to_numeric(lines.table["needs"], errors="coerce").fillna(0).to_numpy(float).astype(int)
+    rows = np.flatnonzero((needs > 0) & (needs <= lines.conversation.place))
+    return rows[lines.grade[rows - needs[rows]] == SENTENCE]
 
 
 def _moves(lines: Lines) -> np.ndarray:

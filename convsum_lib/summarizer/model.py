@@ -3,21 +3,30 @@
 import functools
 import os
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from convsum_lib.conversations import MODALITIES
+from convsum_lib.conversations import MODALITIES, complete
 from convsum_lib.errors import InputError
 from convsum_lib.features.context import Context, context_features
 from convsum_lib.features.context_wording import BUCKETS, Wording, sparse_wording, wording_features
 from convsum_lib.model_file import SHIPPED, Model, load_model, save_model
 from convsum_lib.onnx_graph import Graph
-from convsum_lib.summarizer.network import Network
-from convsum_lib.summarizer.scorer import HEADS, Scorer, Summarizer
+from convsum_lib.summarizer.encoder import Encoder
+from convsum_lib.summarizer.network import HEADS, Network
+from convsum_lib.summarizer.scorer import Scorer, Summarizer
 
 SHIPPED_FILE = SHIPPED / "summarizer.model"
+ENCODER_FILE = SHIPPED / "encoder.model"
+FAST = "fast"
+"""The name of the shipped model without its encoder."""
+
+ENCODER_SHARES = {"email": (0, 0.5, 0.5, 0.5, 0.5, 0.5, 0.5), "meeting": (0.3, 0.5, 0.5, 0.5, 0.5, 0.5, 0.5)}
+"""By head. Chosen on conversations that neither stage had learned from, outside the test sets."""
+
 _KIND = "summarizer"
 _ARRAYS = ("center", "scale", "mix", "trust", "linear", "bounds", "bias", "own_wording")
 
@@ -35,14 +44,36 @@ def save(summarizer: Summarizer, path: Path, **notes: object) -> None:
                 parts |= {f"{number}.{name}": part for name, part in learner._asdict().items()}
         arrays |= {f"{modality}.{name}": part.astype(np.float32) for name, part in parts.items()}
         arrays[f"{modality}.known"] = scorer.wording.known
+        if scorer.encoder:  # a copy, so that the file keeps its scores when the package's encoder changes
+            arrays[f"{modality}.encoder_share"] = scorer.encoder_share
+            packed = _pack_encoder(scorer.encoder)
+            arrays, graphs = arrays | packed.arrays, graphs | packed.graphs
     names = {modality: scorer.names for modality, scorer in summarizer.items()}
     used = sorted({name for scorer in summarizer.values() for name in scorer.names})
     save_model(Model(_KIND, used, {"inputs": names, **notes}, arrays, graphs), path)
 
 
+def save_encoder(encoder: Encoder, path: Path) -> None:
+    """Write an encoder alone."""
+    save_model(_pack_encoder(encoder), path)
+
+
+def with_encoder(first_stage: Summarizer) -> Summarizer:
+    """A first stage followed by the shipped encoder."""
+    return {
+        modality: replace(scorer, encoder=_shipped_encoder(), encoder_share=np.array(ENCODER_SHARES[modality]))
+        for modality, scorer in first_stage.items()
+    }
+
+
 def load(model: Summarizer | str | os.PathLike[str] | None = None) -> Summarizer:
-    """The summarizer in a file; the shipped one for ``None``. One that is loaded already is passed on."""
+    """The summarizer in a file, the shipped one for ``None``, or its first stage for ``"fast"``.
+
+    One that is loaded already is passed on.
+    """
     if model is None:
+        return with_encoder(_shipped())
+    if isinstance(model, str) and model == FAST:
         return _shipped()
     if isinstance(model, str | os.PathLike):
         return _read(Path(model))
@@ -56,16 +87,33 @@ def _shipped() -> Summarizer:
     return _unpack(load_model(SHIPPED_FILE, _KIND))
 
 
+@functools.cache
+def _shipped_encoder() -> Encoder:
+    return _unpack_encoder(load_model(ENCODER_FILE, "encoder"))
+
+
+def _pack_encoder(encoder: Encoder) -> Model:
+    vocabulary = np.frombuffer("\n".join(encoder.vocabulary).encode(), dtype=np.uint8)
+    arrays = {"vocabulary": vocabulary, "by_distance": encoder.by_distance}
+    return Model("encoder", [], {}, arrays, {"encoder": encoder.graph})
+
+
+def _unpack_encoder(stored: Model) -> Encoder:
+    vocabulary = stored.arrays["vocabulary"].tobytes().decode().split("\n")
+    return Encoder(stored.graphs["encoder"], vocabulary, stored.arrays["by_distance"])
+
+
 def _read(path: Path) -> Summarizer:
     stored = load_model(path, _KIND)
-    trial = context_features(pd.DataFrame(dict(text=["a"], conversation=0, speaker="", turn=0, modality="")))  # noqa: C408
+    table = complete(pd.DataFrame({"text": ["a"]}))
+    trial = context_features(table)
     wording = wording_features(trial, np.zeros((1, len(HEADS))), HEADS)
     if unknown := set(stored.features) - set(trial.features) - set(wording):
         raise InputError(f"{path}: the model needs the feature {min(unknown)!r}; update convsum")
     try:
         summarizer = _unpack(stored)
         sound = all(np.isfinite(array).all() for array in stored.arrays.values())
-        sound &= all(_is_sound(scorer, trial) for scorer in summarizer.values())
+        sound &= all(_is_sound(scorer, table, trial) for scorer in summarizer.values())
     except Exception:  # NumPy and ONNX Runtime share no narrower class
         sound = False
     if not sound:
@@ -74,10 +122,11 @@ def _read(path: Path) -> Summarizer:
 
 
 def _unpack(stored: Model) -> Summarizer:
-    return {modality: _scorer(stored, modality) for modality in MODALITIES}
+    encoder = _unpack_encoder(stored) if "encoder" in stored.graphs else None
+    return {modality: _scorer(stored, modality, encoder) for modality in MODALITIES}
 
 
-def _scorer(stored: Model, modality: str) -> Scorer:
+def _scorer(stored: Model, modality: str, encoder: Encoder | None) -> Scorer:
     arrays = {
         name.partition(".")[2]: part for name, part in stored.arrays.items() if name.startswith(modality)
     }
@@ -89,9 +138,12 @@ def _scorer(stored: Model, modality: str) -> Scorer:
     numbers = range(sum(name.endswith(".hidden") for name in arrays))
     networks = [Network(*(arrays[f"{number}.{name}"] for name in Network._fields)) for number in numbers]
     names = stored.settings["inputs"][modality]
-    return Scorer(names, graphs or networks, wording=wording, **{name: arrays[name] for name in _ARRAYS})
+    scorer = Scorer(names, graphs or networks, wording=wording, **{name: arrays[name] for name in _ARRAYS})
+    if "encoder_share" in arrays:
+        return replace(scorer, encoder=encoder, encoder_share=arrays["encoder_share"])
+    return scorer
 
 
-def _is_sound(scorer: Scorer, trial: Context) -> bool:
+def _is_sound(scorer: Scorer, table: pd.DataFrame, trial: Context) -> bool:
     whole = scorer.own_wording.shape == (BUCKETS,) and bool(scorer.learners)
-    return whole and scorer.odds(*scorer.inputs(trial)).shape == (1,)
+    return whole and scorer.judge(table, trial).odds.shape == (1,)

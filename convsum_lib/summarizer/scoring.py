@@ -11,9 +11,9 @@ import pandas as pd
 from convsum_lib.features.context import context_features
 from convsum_lib.summarizer.commitments import commitments
 from convsum_lib.summarizer.model import load
-from convsum_lib.summarizer.network import log_odds, probability_of
+from convsum_lib.summarizer.network import HEADS, probability_of
 from convsum_lib.summarizer.roles import likely_roles
-from convsum_lib.summarizer.scorer import HEADS, Scorer, Summarizer
+from convsum_lib.summarizer.scorer import Scorer, Summarizer
 from convsum_lib.summarizer.selection import check_budget, choose_and_link, new_rows, unlabelled
 from convsum_lib.text import Tokens, tokenize
 
@@ -21,7 +21,7 @@ ModelChoice = Summarizer | str | os.PathLike[str] | None
 
 _BATCH_ROWS = 8_000
 _ECHO_MOST = 0.1
-_RATED = ["score", *HEADS]
+_RATED = ["score", *HEADS, "needs"]
 
 
 def summarize(
@@ -48,7 +48,8 @@ def summarize(
     modality
         ``"email"`` or ``"meeting"``, in place of the table's own.
     model
-        A file that ``adapt`` wrote, or the result of ``load``. By default, the shipped model.
+        By default the shipped model; ``"fast"`` for its first stage alone; a file that ``adapt`` wrote; or the
+        result of ``load``.
     new_since
         A date. Only what was said from then on is summarized, with the older lines that it needs.
 
@@ -72,7 +73,7 @@ def summarize(
     for rows, batch, scorer in batches(completed, summarizer):
         tokens = tokenize(batch["text"])
         rated[rows] = found = _rate(scorer, batch, tokens)
-        scored = batch.assign(score=found[:, 0], outcome_score=found[:, _RATED.index("outcome")])
+        scored = with_ratings(batch, pd.DataFrame(found, batch.index, _RATED))
         selected[rows], needs[rows] = choose_and_link(scored, tokens, ratio, words, sentences, new=new[rows])
     heads = pd.DataFrame(rated, table.index, _RATED)
     role = likely_roles(heads, completed, np.where(selected, "point", ""))
@@ -100,25 +101,27 @@ def batches(table: pd.DataFrame, summarizer: Summarizer) -> Iterator[tuple[np.nd
 
 
 def rate(table: pd.DataFrame, model: ModelChoice = None) -> pd.DataFrame:
-    """Each sentence's ``score`` and its probability for each of ``HEADS``, without selecting anything."""
+    """Each sentence's ``score``, its probability for each of ``HEADS``, and what the encoder says it ``needs``."""
     rated = np.zeros((len(table), len(_RATED)))
     for rows, batch, scorer in batches(unlabelled(table), load(model)):
         rated[rows] = _rate(scorer, batch, tokenize(batch["text"]))
     return pd.DataFrame(rated, table.index, _RATED)
 
 
+def with_ratings(table: pd.DataFrame, rated: pd.DataFrame) -> pd.DataFrame:
+    """A table with those columns of ``rate`` that ``select`` reads."""
+    columns = {"score": "score", "outcome_score": "outcome", "needs": "needs"}
+    return table.assign(**{name: rated[column].to_numpy() for name, column in columns.items()})
+
+
 def _rate(scorer: Scorer, batch: pd.DataFrame, tokens: Tokens) -> np.ndarray:
     """The columns of ``rate``. An echo has no role, and scores a little for the words that are new."""
     context, rated = context_features(batch, tokens), np.zeros((len(batch), len(_RATED)))
-    inputs, own = scorer.inputs(context)
-    heads = scorer.heads(inputs)
-    new_words = tokens.lengths * (1 - context.seen)
+    found, new_words = scorer.judge(batch, context), tokens.lengths * (1 - context.seen)
     rated[:, 0] = _ECHO_MOST * new_words / (new_words + 20)
-    odds, outcome = scorer.odds(inputs, own, heads), HEADS.index("outcome")
-    if scorer.own_wording.any() and heads.shape[1] > outcome:  # a user's taste also says what comes first
-        heads[:, outcome] = probability_of(log_odds(heads[:, outcome]) + odds - log_odds(heads) @ scorer.mix)
-    rated[context.rows, 0] = probability_of(odds)
-    rated[context.rows, 1 : 1 + heads.shape[1]] = heads
+    rated[context.rows, 0] = probability_of(found.odds)
+    rated[context.rows, 1 : 1 + found.heads.shape[1]] = found.heads
+    rated[context.rows, -1] = context.rows - context.rows[found.needed]
     if "prose" in batch:
         rated[:, 1:] *= batch["prose"].to_numpy()[:, None]
     return np.round(rated * (tokens.lengths > 0)[:, None], 6)

@@ -10,7 +10,8 @@ import pandas as pd
 from convsum_lib import corpora
 from convsum_lib.conversations import complete
 from convsum_lib.corpora.labelled import model_labelled, written
-from convsum_lib.summarizer.scoring import rate, summarize
+from convsum_lib.summarizer.scoring import rate, with_ratings
+from convsum_lib.summarizer.selection import select
 from convsum_lib.summarizer.training import LENGTH_PRIOR, NETWORKS, train
 
 BY_PEOPLE = ("bc3", "ami", "icsi", "committees")
@@ -86,5 +87,5 @@ class Trained:
         variants = {head: rated[head] for head in self.heads}
         variants |= {name: rate(table.assign(**LACKING[name]), self.model_)["score"] for name in self.lacking}
         for name, ratio in self.summaries.items():
-            variants[name] = summarize(table, ratio, model=self.model_)["selected"]
+            variants[name] = select(with_ratings(table, rated), ratio)["selected"]
         return pd.DataFrame({"": rated["score"]} | {f"-{name}": found for name, found in variants.items()})

@@ -14,9 +14,8 @@ from convsum_lib.conversations import MODALITIES, complete
 from convsum_lib.errors import InputError
 from convsum_lib.features.context import Context, context_features, families
 from convsum_lib.features.context_wording import BUCKETS, sparse_wording, wording_features
-from convsum_lib.summarizer.network import fit_network
+from convsum_lib.summarizer.network import HEADS, fit_network
 from convsum_lib.summarizer.scorer import (
-    HEADS,
     MOST_DEVIATIONS,
     OPTIONAL,
     Scorer,
