@@ -3,7 +3,7 @@
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import joblib
 import numpy as np
@@ -12,10 +12,7 @@ import pandas as pd
 from convsum_lib.features.context_rows import Runs
 from convsum_lib.onnx_graph import Graph
 from convsum_lib.summarizer.network import HEADS
-from convsum_lib.summarizer.windows import OPENING, Windows, word_pieces
-
-if TYPE_CHECKING:
-    from tokenizers import Tokenizer
+from convsum_lib.summarizer.windows import OPENING, Windows, WordPieces
 
 POINTER = 32
 OUTPUTS = len(HEADS) + 2 + 2 * POINTER
@@ -85,5 +82,8 @@ class Encoder:
         return Reading(rows.start + places, outputs[:, : len(HEADS)], rows.start + needed)
 
     @cached_property
-    def _tokenizer(self) -> "Tokenizer":
-        return word_pieces(self.vocabulary)
+    def _tokenizer(self) -> WordPieces:
+        return WordPieces(self.vocabulary)
+
+    def __reduce__(self) -> tuple[type["Encoder"], tuple[Graph, list[str], np.ndarray]]:
+        return Encoder, (self.graph, self.vocabulary, self.by_distance)

@@ -15,7 +15,7 @@ from convsum_lib.parallel import progress
 from convsum_lib.summarizer.encoder import FARTHEST, OUTPUTS, Encoder, link_odds
 from convsum_lib.summarizer.network import HEADS, log_odds
 from convsum_lib.summarizer.training import head_targets
-from convsum_lib.summarizer.windows import OPENING, WINDOW, Windows, word_pieces
+from convsum_lib.summarizer.windows import OPENING, WINDOW, Windows, WordPieces
 from convsum_lib.text import tokenize
 
 PRETRAINED = "sentence-transformers/all-MiniLM-L6-v2"
@@ -91,7 +91,7 @@ class _Examples:
 
     def __init__(self, table: pd.DataFrame, vocabulary: list[str]) -> None:
         own = table.index[~echoes(table, tokenize(table["text"]))[0]]
-        self.windows, self.mask = Windows(table.loc[own], word_pieces(vocabulary)), vocabulary.index("[MASK]")
+        self.windows, self.mask = Windows(table.loc[own], WordPieces(vocabulary)), vocabulary.index("[MASK]")
         self.targets = head_targets(table)[own]
         self.picked = self.targets[:, HEADS.index("picked")] == 1
         self.needed = own.get_indexer(own - table["needs"][own].fillna(0).astype(int))
