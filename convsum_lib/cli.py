@@ -59,7 +59,9 @@ def parser() -> argparse.ArgumentParser:
         "files", nargs="+", type=Path, metavar="FILE", help="a file, a folder, or - for a pipe"
     )
     _add_budget(summarize)
-    summarize.add_argument("--model", type=Path, metavar="FILE", help="a model from `convsum adapt`")
+    summarize.add_argument(
+        "--model", type=Path, metavar="FILE", help="a model from `convsum adapt`, or `fast`"
+    )
     summarize.add_argument("--format", choices=["text", "markdown", "html", "json", "csv"], default="text")
     summarize.add_argument("--since", metavar="DATE", help="only threads with mail on or after YYYY-MM-DD")
     summarize.add_argument("--until", metavar="DATE", help="only threads with mail on or before YYYY-MM-DD")
@@ -75,6 +77,7 @@ def parser() -> argparse.ArgumentParser:
     adapt.add_argument("labels", type=Path, metavar="LABELS.csv")
     adapt.add_argument("--out", type=Path, required=True, metavar="MODEL", help="the model file to write")
     adapt.add_argument("--replace", action="store_true", help="replace the model there, even if it is better")
+    adapt.add_argument("--fast", action="store_true", help="start from the fast model, without the encoder")
 
     evaluate = commands.add_parser("evaluate", help="cross-validate scorers on a corpus, and compare them")
     evaluate.add_argument("corpus", metavar="CORPUS", help="such as bc3, or a table with labels or abstracts")
@@ -82,7 +85,7 @@ def parser() -> argparse.ArgumentParser:
         "scorers",
         nargs="*",
         metavar="SCORER",
-        help="module:name, a model file, or one of convsum, shipped, indomain, sumy and last",
+        help="module:name, a model file, or one of convsum, shipped, fast, indomain, sumy and last",
     )
     evaluate.add_argument("--corpora", choices=["published", "sample"], help="default: published")
     evaluate.add_argument("--abstracts", type=Path, metavar="FILE", help="a table of conversation and text")

@@ -7,5 +7,5 @@ from convsum_lib.summarizer import adapt
 
 def run(arguments: Namespace) -> int:
     """Write the model file and print the verdict."""
-    print(adapt(arguments.labels, arguments.out, arguments.modality, arguments.replace))
+    print(adapt(arguments.labels, arguments.out, arguments.modality, arguments.replace, arguments.fast))
     return 0

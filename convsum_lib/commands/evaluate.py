@@ -33,6 +33,7 @@ from convsum_lib.summarizer.scoring import rate
 from convsum_lib.summarizer.system import CORPORA, Trained
 
 _BUILT_IN = {**BASELINES, "last": last, "indomain": InDomain(), "convsum": Trained()}
+_SHIPPED = {"shipped": None, "fast": "fast"}
 _NAMES = (*_BUILT_IN, "shipped", "sumy")
 _FEATURES = {"conversational": conversational(), "lexical": lexical()}
 _FORMATS: dict[str, Callable[..., str]] = {"text": show.to_text, "csv": to_csv, "latex": show.to_latex}
@@ -102,12 +103,12 @@ def _scorer(name: str, table: pd.DataFrame, trained_on: bool) -> Any:
         if not peers.installed():
             raise InputError("sumy is not installed; it comes with the extra `peers`")
         return peers.sumy
-    path = None if name == "shipped" else expand_home(name)
+    path = None if name in _SHIPPED else expand_home(name)
     if path and not path.is_file():
         if ":" in name:
             return load_named(name, "scorer")
         raise InputError(f"{name!r} is not a model file, module:name, or one of {', '.join(_NAMES)}")
-    model = load(path)
+    model = load(path or _SHIPPED[name])
     if trained_on:
         raise InputError(
             f"{name} has learned from this corpus; the scorer convsum trains afresh in each fold"

@@ -28,13 +28,15 @@ def sentence_hash(text: str) -> str:
     return hashlib.sha256(re.sub(r"[\W_]", "", text.lower()).encode()).hexdigest()[:8]
 
 
-def model_labelled(name: str, reading: int = 1, collection: str = "published") -> pd.DataFrame:
+def model_labelled(
+    name: str, reading: int = 1, collection: str = "published", whole: bool = False
+) -> pd.DataFrame:
     """The conversations of a published corpus that a model has labelled, by ``data/labels/GUIDE.md``.
 
     The corpus's table gains ``picked`` (1 or 0), ``role``, ``essential``, ``needs`` (how many rows back the
     sentence is that a pick leans on) and ``owner``. People's ``label`` stays as it is. ``reading=2`` gives
     the tenth that was labelled again. A pick is found by its hash, so it survives a change in the readers
-    unless its own words change.
+    unless its own words change. ``whole`` keeps the other conversations too, with those columns missing.
 
     In the sample, written conversations stand in for the corpora that the papers did not use.
     """
@@ -44,8 +46,8 @@ def model_labelled(name: str, reading: int = 1, collection: str = "published") -
     if not path.is_file():
         raise InputError(f"no model has labelled a corpus {name!r}")
     labels = pd.read_csv(path, dtype={"conversation": str, "hash": str}).query(f"reading == {reading}")
-    table = corpora.load(name)
-    table = table[table["conversation"].isin(labels["conversation"].unique())].reset_index(drop=True)
+    corpus = corpora.load(name)
+    table = corpus[corpus["conversation"].isin(labels["conversation"].unique())]
     hashes = _hashes(table["text"])
     sentences = table[["conversation"]].assign(
         hash=hashes, now=table.groupby("conversation").cumcount(), row=table.index
@@ -56,7 +58,12 @@ def model_labelled(name: str, reading: int = 1, collection: str = "published") -
     rows = found.set_index(["conversation", "position"])["row"]
     needed = rows.reindex(pd.MultiIndex.from_frame(found[["conversation", "needs"]])).to_numpy()
     picks = found.assign(needs=found["row"] - needed).set_index("row").reindex(table.index)
-    return _with_picks(table, picks)
+    table = _with_picks(table, picks)
+    return (
+        corpus.join(table.drop(columns=corpus.columns, errors="ignore"))
+        if whole
+        else table.reset_index(drop=True)
+    )
 
 
 def written() -> pd.DataFrame:

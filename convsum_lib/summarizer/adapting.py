@@ -13,7 +13,7 @@ from convsum_lib.conversations import complete
 from convsum_lib.errors import InputError
 from convsum_lib.files import expand_home
 from convsum_lib.model_file import SHIPPED, load_model
-from convsum_lib.summarizer.model import load, save
+from convsum_lib.summarizer.model import first_stage, load, save
 from convsum_lib.summarizer.scorer import Scorer, Summarizer
 from convsum_lib.summarizer.verdict import Outcome, Report
 
@@ -32,6 +32,7 @@ def adapt(
     out: str | os.PathLike[str],
     modality: str | None = None,
     replace: bool = False,
+    fast: bool = False,
 ) -> Report:
     """Learn from labelled conversations, and write a model for ``summarize(model=out)``.
 
@@ -51,6 +52,8 @@ def adapt(
         and the kind of conversation that the result applies to.
     replace
         Whether to replace an earlier model in any case.
+    fast
+        Whether to start from the fast model, which has no encoder.
 
     Returns
     -------
@@ -68,9 +71,10 @@ def adapt(
     table = read_labels(expand_home(labels)) if isinstance(labels, str | os.PathLike) else finished(labels)
     table = complete(table, modality)
 
-    summarizer, outcomes = dict(earlier or load()), []
+    shipped = first_stage() if fast else load()
+    summarizer, outcomes = dict(earlier or shipped), []
     for kind, rows in table.groupby(table.groupby("conversation")["modality"].transform("first")):
-        scorer, outcome = adapt_scorer(load()[kind], rows, kind)
+        scorer, outcome = adapt_scorer(shipped[kind], rows, kind)
         if earlier and outcome.helped and _is_better(earlier[kind], records.get(kind), rows, outcome):
             outcome = dataclasses.replace(outcome, outdone=True)
         if outcome.adopted:

@@ -79,7 +79,9 @@ class _Net(torch.nn.Module):
         hidden = embed.LayerNorm(hidden + embed.token_type_embeddings.weight[0])
         for layer in self.bert.encoder.layer:
             parts = layer.attention.self.query, layer.attention.self.key, layer.attention.self.value
-            query, key, value = (part(hidden).view(-1, heads, width // heads).transpose(0, 1) for part in parts)
+            query, key, value = (
+                part(hidden).view(-1, heads, width // heads).transpose(0, 1) for part in parts
+            )
             mixed = (query * (width // heads) ** -0.5 @ key.transpose(1, 2)).softmax(-1) @ value
             hidden = layer.attention.output(mixed.transpose(0, 1).reshape(-1, width), hidden)
             hidden = layer.output(layer.intermediate(hidden), hidden)
@@ -124,7 +126,9 @@ class _Examples:
         targets = torch.tensor(self.targets[rows])
         weights = np.outer(np.repeat([1 / self._chance(rows) for rows in batch], lengths), _HEAD_WEIGHTS)
         loss = functional.binary_cross_entropy_with_logits(
-            outputs[:, : len(HEADS)], targets.nan_to_num(), torch.tensor(weights).float() * ~targets.isnan(),
+            outputs[:, : len(HEADS)],
+            targets.nan_to_num(),
+            torch.tensor(weights).float() * ~targets.isnan(),
             reduction="sum",
         )
         for window, its in zip(batch, outputs.split(lengths), strict=True):
@@ -148,6 +152,8 @@ def _as_int8(net: _Net) -> Graph:
     with tempfile.TemporaryDirectory() as folder:
         path, axes = Path(folder) / "encoder.onnx", {"X": {0: "pieces"}}
         example = (torch.arange(WINDOW),)
-        torch.onnx.export(net, example, path, input_names=["X"], dynamic_axes=axes, opset_version=17, dynamo=False)
+        torch.onnx.export(
+            net, example, path, input_names=["X"], dynamic_axes=axes, opset_version=17, dynamo=False
+        )
         quantize_dynamic(path, path, per_channel=True, reduce_range=True, weight_type=QuantType.QInt8)
         return Graph(path.read_bytes())

@@ -22,7 +22,7 @@ from convsum_lib.summarizer.scorer import Scorer, Summarizer
 SHIPPED_FILE = SHIPPED / "summarizer.model"
 ENCODER_FILE = SHIPPED / "encoder.model"
 FAST = "fast"
-"""The name of the shipped model without its encoder."""
+"""The name of the shipped model without its encoder. A file of that name comes first."""
 
 ENCODER_SHARES = {"email": (0, 0.5, 0.5, 0.5, 0.5, 0.5, 0.5), "meeting": (0.3, 0.5, 0.5, 0.5, 0.5, 0.5, 0.5)}
 """By head. Chosen on conversations that neither stage had learned from, outside the test sets."""
@@ -58,11 +58,13 @@ def save_encoder(encoder: Encoder, path: Path) -> None:
     save_model(_pack_encoder(encoder), path)
 
 
-def with_encoder(first_stage: Summarizer) -> Summarizer:
+def with_encoder(summarizer: Summarizer) -> Summarizer:
     """A first stage followed by the shipped encoder."""
     return {
-        modality: replace(scorer, encoder=_shipped_encoder(), encoder_share=np.array(ENCODER_SHARES[modality]))
-        for modality, scorer in first_stage.items()
+        modality: replace(
+            scorer, encoder=_shipped_encoder(), encoder_share=np.array(ENCODER_SHARES[modality])
+        )
+        for modality, scorer in summarizer.items()
     }
 
 
@@ -72,9 +74,9 @@ def load(model: Summarizer | str | os.PathLike[str] | None = None) -> Summarizer
     One that is loaded already is passed on.
     """
     if model is None:
-        return with_encoder(_shipped())
-    if isinstance(model, str) and model == FAST:
-        return _shipped()
+        return with_encoder(first_stage())
+    if isinstance(model, str | os.PathLike) and os.fspath(model) == FAST and not Path(FAST).is_file():
+        return first_stage()
     if isinstance(model, str | os.PathLike):
         return _read(Path(model))
     if isinstance(model, Mapping) and all(isinstance(model.get(kind), Scorer) for kind in MODALITIES):
@@ -83,7 +85,8 @@ def load(model: Summarizer | str | os.PathLike[str] | None = None) -> Summarizer
 
 
 @functools.cache
-def _shipped() -> Summarizer:
+def first_stage() -> Summarizer:
+    """The shipped model without its encoder."""
     return _unpack(load_model(SHIPPED_FILE, _KIND))
 
 

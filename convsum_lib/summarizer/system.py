@@ -1,15 +1,15 @@
 """What the summarizer learns from, and its design as a system for ``evaluate``."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
-from convsum_lib import corpora
 from convsum_lib.conversations import complete
 from convsum_lib.corpora.labelled import model_labelled, written
+from convsum_lib.summarizer.model import with_encoder
 from convsum_lib.summarizer.scoring import rate, with_ratings
 from convsum_lib.summarizer.selection import select
 from convsum_lib.summarizer.training import LENGTH_PRIOR, NETWORKS, train
@@ -37,11 +37,7 @@ def training_table(names: Sequence[str] = CORPORA, collection: str = "published"
     """
     tables = []
     for name in names:
-        table = written() if name == "written" else model_labelled(name, collection=collection)
-        if name in ("ami", "icsi"):  # a model labelled only some of their meetings
-            rest = corpora.load(name, collection)
-            table = pd.concat([table, rest[~rest["conversation"].isin(table["conversation"].unique())]])
-            table = table.sort_values("conversation", kind="stable", ignore_index=True)
+        table = written() if name == "written" else model_labelled(name, 1, collection, name in BY_PEOPLE)
         table = table.assign(label=table["picked"], votes=np.nan) if name in BY_MODEL else table
         table = table.assign(topic=table.get("corpus_topic", table.get("topic")))[table["label"] >= 0]
         named = {column: f"{name}/" + table[column] for column in ("conversation", "group")}
@@ -66,12 +62,16 @@ class Trained:
     - ``lacking``: scores of the table without one of ``LACKING``;
     - ``summaries``: what ``summarize`` selects at a ratio, or for None at its default length.
 
+    The shipped encoder rescores the conversations in ``encoded``, which it must not have learned from. If
+    there are any, the first stage's own variants are given too, after ``-fast``. The ``lacking`` are its own.
+
     ``without`` leaves out families of features, and ``uses`` is as in ``cross_val_predict``.
     """
 
     heads: Sequence[str] = ()
     lacking: Sequence[str] = ()
     summaries: Mapping[str, float | None] = field(default_factory=dict)
+    encoded: Collection[str] = ()
     without: Sequence[str] = ()
     length_prior: float = LENGTH_PRIOR
     networks: int = NETWORKS
@@ -83,9 +83,15 @@ class Trained:
         return self
 
     def score(self, table: pd.DataFrame) -> pd.DataFrame:
-        rated = rate(table, self.model_)
-        variants = {head: rated[head] for head in self.heads}
-        variants |= {name: rate(table.assign(**LACKING[name]), self.model_)["score"] for name in self.lacking}
-        for name, ratio in self.summaries.items():
-            variants[name] = select(with_ratings(table, rated), ratio)["selected"]
-        return pd.DataFrame({"": rated["score"]} | {f"-{name}": found for name, found in variants.items()})
+        stages = {"": rate(table, self.model_)}
+        if len(self.encoded):
+            stages["-fast"], encoded = stages[""].copy(), table["conversation"].isin(self.encoded)
+            stages[""].loc[encoded] = rate(table[encoded], with_encoder(self.model_))
+        variants = {}
+        for stage, rated in stages.items():
+            variants |= {stage: rated["score"]} | {f"{stage}-{head}": rated[head] for head in self.heads}
+            for name, ratio in self.summaries.items():
+                variants[f"{stage}-{name}"] = select(with_ratings(table, rated), ratio)["selected"]
+        for name in self.lacking:
+            variants[f"-{name}"] = rate(table.assign(**LACKING[name]), self.model_)["score"]
+        return pd.DataFrame(variants)
