@@ -10,7 +10,8 @@ from convsum_lib.adaptation.few_labels import fit_correction
 from convsum_lib.evaluation.folds import folds
 from convsum_lib.evaluation.ranking import auroc
 from convsum_lib.features.context import context_features
-from convsum_lib.summarizer.scorer import MOST_DEVIATIONS, Scorer
+from convsum_lib.features.scaling import MOST_DEVIATIONS
+from convsum_lib.summarizer.scorer import Scorer
 from convsum_lib.summarizer.verdict import Outcome
 from convsum_lib.summarizer.wording import fit_wording, wording_matrix
 

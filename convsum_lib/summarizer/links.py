@@ -93,7 +93,8 @@ class Links:
 def find_links(lines: Lines) -> Links:
     """Link replies to what they answer, list items to their lead-in, and leaning sentences to the one before.
 
-    What the encoder wrote in ``needs`` comes first. Only a line of the author's own prose is ever needed, so a reply to a quotation needs the original.
+    What the encoder wrote in ``needs`` comes first. Only a line of the author's own prose is ever needed, so
+    a reply to a quotation needs the original.
     """
     rows = np.arange(len(lines.table))
     target, kind = rows.copy(), np.full(len(rows), NONE)

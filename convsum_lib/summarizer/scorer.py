@@ -9,12 +9,10 @@ import pandas as pd
 
 from convsum_lib.features.context import Context, Features
 from convsum_lib.features.context_wording import Wording, buckets, sparse_wording, wording_features
+from convsum_lib.features.scaling import standard_scores
 from convsum_lib.onnx_graph import Graph
 from convsum_lib.summarizer.encoder import Encoder
 from convsum_lib.summarizer.network import HEADS, Network, log_odds, probability_of
-
-MOST_DEVIATIONS = 4
-"""How far from its mean a feature may count."""
 
 OPTIONAL = ("speakers.share", "times.seconds", "quotes.later")
 """A feature from each family that a table may lack. The learners are told which are missing."""
@@ -25,10 +23,8 @@ _LEAST_STOP_WORDS = 0.2  # English has about a half, and Dutch or German a tenth
 def standardize(matrix: np.ndarray, names: list[str], center: np.ndarray, scale: np.ndarray) -> np.ndarray:
     """The learners' input: standard scores, missing ones at 0, then which families are missing."""
     missing = np.isnan(matrix[:, [names.index(name) for name in OPTIONAL]])
-    standard = np.clip(
-        (matrix - center) / np.where(scale > 0, scale, np.inf), -MOST_DEVIATIONS, MOST_DEVIATIONS
-    )
-    return np.hstack([np.where(np.isnan(standard), 0, standard), missing], dtype=np.float32)
+    standard = standard_scores(matrix.copy(), center, np.where(scale > 0, scale, np.inf))
+    return np.hstack([standard, missing], dtype=np.float32)
 
 
 def stack(features: Features, names: list[str]) -> np.ndarray:

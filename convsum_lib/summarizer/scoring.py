@@ -48,8 +48,8 @@ def summarize(
     modality
         ``"email"`` or ``"meeting"``, in place of the table's own.
     model
-        By default the shipped model; ``"fast"`` for its first stage alone; a file that ``adapt`` wrote; or the
-        result of ``load``.
+        By default the shipped model; ``"fast"`` for its first stage alone; a file that ``adapt`` wrote; or
+        the result of ``load``.
     new_since
         A date. Only what was said from then on is summarized, with the older lines that it needs.
 
@@ -101,7 +101,7 @@ def batches(table: pd.DataFrame, summarizer: Summarizer) -> Iterator[tuple[np.nd
 
 
 def rate(table: pd.DataFrame, model: ModelChoice = None) -> pd.DataFrame:
-    """Each sentence's ``score``, its probability for each of ``HEADS``, and what the encoder says it ``needs``."""
+    """Each sentence's ``score``, its probabilities of ``HEADS``, and the line that it ``needs``."""
     rated = np.zeros((len(table), len(_RATED)))
     for rows, batch, scorer in batches(unlabelled(table), load(model)):
         rated[rows] = _rate(scorer, batch, tokenize(batch["text"]))

@@ -14,15 +14,9 @@ from convsum_lib.conversations import MODALITIES, complete
 from convsum_lib.errors import InputError
 from convsum_lib.features.context import Context, context_features, families
 from convsum_lib.features.context_wording import BUCKETS, sparse_wording, wording_features
+from convsum_lib.features.scaling import MOST_DEVIATIONS
 from convsum_lib.summarizer.network import HEADS, fit_network
-from convsum_lib.summarizer.scorer import (
-    MOST_DEVIATIONS,
-    OPTIONAL,
-    Scorer,
-    Summarizer,
-    stack,
-    standardize,
-)
+from convsum_lib.summarizer.scorer import OPTIONAL, Scorer, Summarizer, stack, standardize
 from convsum_lib.summarizer.wording import fit_wording, spread_over, wording_matrix
 
 LENGTH_PRIOR = 0.15
