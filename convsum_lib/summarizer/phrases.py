@@ -114,7 +114,8 @@ VAGUE = (
     r"|what do you (?:all )?think"
     r"|please (?:advise|approve|confirm|review(?: and \w+)?)|let me know(?: what you think)?|ok|okay|right"
     r"|(?:is|does|would|can|could|will) (?:you \w+ |we \w+ )?(?:that|this|it)(?: \w+){0,4}"
-    r"|(?:(?:does|do|is|are) )?(?:any\w*|every\w+|you|we)(?: \w+){0,4} (?:with|to|on|about) (?:that|this))\W*$"
+    r"|(?:(?:does|do|is|are) )?(?:any\w*|every\w+|you|we)(?: \w+){0,4}"
+    r" (?:with|to|on|about) (?:that|this))\W*$"
 )
 """A request that does not say what it is about."""
 
