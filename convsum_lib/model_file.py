@@ -22,6 +22,7 @@ MAX_BYTES = 200_000_000
 """The most that a model may hold once unpacked."""
 
 _HEADER = "header.json"
+_PACKED_BYTES = 10_000_000  # unpacking the encoder would slow every start, and save only a quarter
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,7 +56,8 @@ def save_model(model: Model, path: Path) -> None:
             for name, data in members.items():
                 member = zipfile.ZipInfo(name)  # dated 1980, not now
                 member.create_system = 3  # the same on Windows
-                archive.writestr(member, data, zipfile.ZIP_DEFLATED)
+                packing = zipfile.ZIP_DEFLATED if len(data) < _PACKED_BYTES else zipfile.ZIP_STORED
+                archive.writestr(member, data, packing)
     except OSError as error:
         raise InputError(f"{path}: cannot write the model: {error.strerror}") from None
 

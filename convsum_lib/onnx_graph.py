@@ -1,4 +1,4 @@
-"""Fitted scikit-learn trees as ONNX graphs, which run without scikit-learn and are safe to store."""
+"""ONNX graphs, which run without the library that trained them and are safe to store."""
 
 import os
 from dataclasses import dataclass
@@ -19,7 +19,7 @@ _CHECKED_ROWS = 2_000
 
 @dataclass(frozen=True)
 class Graph:
-    """A model from a matrix to one number a row. Pickling keeps the graph and drops its session."""
+    """A model with one input. Pickling keeps the graph and drops its session."""
 
     onnx: bytes
 
@@ -28,7 +28,11 @@ class Graph:
         matrix = np.ascontiguousarray(features, dtype=np.float32)
         if not len(matrix):
             return np.zeros(0)
-        return self.session.run(None, {"X": matrix})[-1][:, -1].astype(float)
+        return self.run(matrix)[:, -1].astype(float)
+
+    def run(self, inputs: np.ndarray) -> np.ndarray:
+        """The graph's last output."""
+        return self.session.run(None, {"X": inputs})[-1]
 
     @cached_property
     def session(self) -> Any:

@@ -74,8 +74,8 @@ class Encoder:
     def _window(self, windows: Windows, rows: range) -> Reading:
         """Each window runs alone, since int8 arithmetic is scaled to all that is in a batch."""
         sizes, places = windows.sizes[rows], np.arange(len(rows))
-        pieces = self.graph.session.run(None, {"X": np.array(windows.ids(rows), dtype=np.int64)})[0]
-        outputs = np.add.reduceat(pieces[OPENING:], sizes.cumsum() - sizes) / sizes[:, None]
+        pieces = self.graph.run(np.array(windows.ids(rows), dtype=np.int64))[OPENING:]
+        outputs = np.add.reduceat(pieces, sizes.cumsum() - sizes) / sizes[:, None]
         odds = np.exp(link_odds(outputs, places[:, None] - places, self.by_distance))
         chances = np.tril(odds, -1) / (odds.sum(axis=1) + np.exp(outputs[:, len(HEADS) + 1]))[:, None]
         needed = np.where(chances.max(axis=1) > SURE_LINK, chances.argmax(axis=1), places)

@@ -56,5 +56,5 @@ def test_lab_gives_an_editable_copy_once(site, tmp_path):
     assert copies[0].read_bytes() == b"edited"
 
 
-def test_the_models_are_under_five_megabytes(site):
-    assert 0 < sum(path.stat().st_size for path in site.glob("convsum_lib/models/*.model")) < 5e6
+def test_the_models_are_under_thirty_megabytes(site):
+    assert 0 < sum(path.stat().st_size for path in site.glob("convsum_lib/models/*.model")) < 30e6
