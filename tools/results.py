@@ -40,7 +40,7 @@ def result_blocks(tables: Tables) -> dict[str, str]:
         "selection": _by_corpus(contest, ["weighted_recall", "weighted_recall_plain", "f1", "f1_plain"]),
         "rouge": _by_corpus(contest, ["rouge1_f", "rouge2_f"]),
         "domains": _wide(tables["domains"], "trained_on", "tested_on"),
-        "roles": _rounded(tables["roles"].set_index(["kind", "role"])),
+        "roles": _rounded(tables["roles"].set_index(["model", "kind", "role"])),
         "label-agreement": _rounded(tables["label_agreement"].set_index(["corpus", "against"])),
         "reproduction": _reproduction(tables),
     }

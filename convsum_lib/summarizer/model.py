@@ -24,8 +24,10 @@ ENCODER_FILE = SHIPPED / "encoder.model"
 FAST = "fast"
 """The name of the shipped model without its encoder. A file of that name comes first."""
 
-ENCODER_SHARES = {"email": (0, 0.5, 0.5, 0.5, 0.5, 0.5, 0.5), "meeting": (0.3, 0.5, 0.5, 0.5, 0.5, 0.5, 0.5)}
-"""By head. Chosen on conversations that neither stage had learned from, outside the test sets."""
+# Chosen on held-out conversations outside the test sets. The encoder saw no mail that people labelled, so
+# there it leaves the first head alone, and its own picks count for more in the score.
+_ENCODER_SHARES = {"email": np.array([0, *[0.6] * 6]), "meeting": np.array([0.6] * 7)}
+_EMAIL_MIX = np.array([0.4, 0.6, 0, 0, 0, 0, 0], dtype=np.float32)
 
 _KIND = "summarizer"
 _ARRAYS = ("center", "scale", "mix", "trust", "linear", "bounds", "bias", "own_wording")
@@ -60,12 +62,11 @@ def save_encoder(encoder: Encoder, path: Path) -> None:
 
 def with_encoder(summarizer: Summarizer) -> Summarizer:
     """A first stage followed by the shipped encoder."""
-    return {
-        modality: replace(
-            scorer, encoder=_shipped_encoder(), encoder_share=np.array(ENCODER_SHARES[modality])
-        )
+    both = {
+        modality: replace(scorer, encoder=_shipped_encoder(), encoder_share=_ENCODER_SHARES[modality])
         for modality, scorer in summarizer.items()
     }
+    return both | {"email": replace(both["email"], mix=_EMAIL_MIX)}
 
 
 def load(model: Summarizer | str | os.PathLike[str] | None = None) -> Summarizer:

@@ -11,6 +11,7 @@ import pandas as pd
 from convsum_lib.features.context_rows import pair_ids
 from convsum_lib.summarizer.fitness import NOT_PROSE, QUOTE, SCRAP, SENTENCE, repeats, unfinished
 from convsum_lib.summarizer.links import ANSWERS, REFUSES, SETTLES, Lines, Links, best_of, opening_questions
+from convsum_lib.summarizer.roles import SURE
 from convsum_lib.text import word_counts
 
 SHORT = 5
@@ -21,6 +22,7 @@ TIGHT_POWER, ROOMY_POWER = 0.4, 0.65
 _DEFAULT_WORDS = 4.5  # times the square root of the conversation's words
 _WRITTEN_OUTCOME, _SPOKEN_OUTCOME = 0.6, 16  # the weight of a decision or an action, which talk buries
 _FAINT = 0.08  # a chance up to this adds nothing, so that a talk without decisions keeps its main points
+_HEADED = 0.6  # what a line gains that is sure to be a request, a decision, an action or an open question
 _STEPS = 10  # the order is packed so that little is left over at the default length, and at every tenth
 _TIGHT_FILLER, _ROOMY_FILLER = 0.8, 0.7  # what ends a step is worth this much of what did not fit
 _STRETCH = 400  # words of a meeting; in mail a stretch is a message
@@ -173,11 +175,16 @@ class Orders:
 
 
 def _outcomes_first(lines: Lines) -> np.ndarray:
-    """What a likely decision or action adds to its score up to the default length, crowded or not."""
+    """What a likely outcome or a sure role adds to its score up to the default length, crowded or not."""
     if "outcome_score" not in lines.table:
         return np.zeros(len(lines.table))
     outcome = pd.to_numeric(lines.table["outcome_score"], errors="coerce").fillna(0).to_numpy(float)
-    return np.where(lines.written, _WRITTEN_OUTCOME, _SPOKEN_OUTCOME) * np.maximum(outcome - _FAINT, 0)
+    outcome = np.where(lines.written, _WRITTEN_OUTCOME, _SPOKEN_OUTCOME) * np.maximum(outcome - _FAINT, 0)
+    return (
+        outcome + _HEADED * lines.table["role"].isin(list(SURE)).to_numpy()
+        if "role" in lines.table
+        else outcome
+    )
 
 
 def _allowed(lines: Lines, links: Links, score: np.ndarray, new: np.ndarray) -> np.ndarray:

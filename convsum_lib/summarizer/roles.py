@@ -5,7 +5,7 @@ import pandas as pd
 
 from convsum_lib.summarizer import phrases
 
-SURE = {"decision": 0.6, "action": 0.68, "request": 0.62, "question": 0.6}
+SURE = {"decision": 0.6, "action": 0.55, "request": 0.55, "question": 0.6}
 """The confidence that each role needs. They aim at 70% precision, which notebook 12 measures."""
 
 _SETTLES = (
@@ -13,34 +13,38 @@ _SETTLES = (
     r"|(?:let's|we'll|we will) (?:go|stick) with|looks? (?:fine|good|ok)|(?:fine|ok|okay) (?:with|by) me"
     r"|motion (?:carries|passes|is carried)|won't ?fix)\b|^\W*(?:yes|no|ok)\W*$"
 )
-_SPOKEN = 0.85
+_SPOKEN, _UNANSWERED = 0.85, 2.4
 _LEAST = 0.05  # below this, the words are not read
 
 
 def confidence(role: str, chance: np.ndarray, table: pd.DataFrame) -> np.ndarray:
-    """The model's probability of a role, weighed with what the words plainly show.
+    """The model's probability of a role, weighed with what a completed table plainly shows.
 
-    A written decision needs words that settle something, and then counts double. Without them the model was
-    not right often enough at any probability. A spoken one counts a little less. An open question needs its
-    question mark.
+    A decision counts double with words that settle something. Without them, a written one was not right often
+    enough at any probability, and a spoken one counts a little less. The model cannot see whether an answer
+    comes later, so an open question must stand in a thread's last message, with its question mark.
     """
     if role not in ("decision", "question"):
         return chance
-    pattern = _SETTLES if role == "decision" else r"\?"
+    pattern, written = (
+        _SETTLES if role == "decision" else r"\?",
+        (table["modality"] == "email").to_numpy(bool),
+    )
     shown = phrases.matches(phrases.strings(table["text"]), pattern, chance > _LEAST)
-    if role == "question":
-        return chance * shown
-    return np.minimum(chance * np.where(table["modality"] == "meeting", _SPOKEN, 2 * shown), 1)
+    if role == "decision":
+        return np.minimum(chance * np.where(shown, 2, _SPOKEN * ~written), 1)
+    last = (table["turn"] == table.groupby("conversation")["turn"].transform("last")).to_numpy(bool)
+    return np.minimum(chance * _UNANSWERED * (shown & written & last), 1)
 
 
-def likely_roles(heads: pd.DataFrame, table: pd.DataFrame, otherwise: np.ndarray) -> np.ndarray:
+def likely_roles(heads: pd.DataFrame, table: pd.DataFrame) -> np.ndarray:
     """For each row of a completed table and of its probabilities, the likeliest role that is sure enough.
 
     >>> heads = pd.DataFrame({"decision": [0.9, 0.9], "action": 0.1, "request": 0.0, "question": 0.0})
     >>> table = pd.DataFrame({"text": ["Approved.", "I am in London."], "modality": "email"})
-    >>> likely_roles(heads, table, np.array(["", "point"])).tolist()
-    ['decision', 'point']
+    >>> likely_roles(heads, table.assign(conversation=0, turn=0)).tolist()
+    ['decision', '']
     """
     found = np.column_stack([confidence(role, heads[role].to_numpy(), table) for role in SURE])
     found *= found >= list(SURE.values())
-    return np.where(found.any(axis=1), np.array(list(SURE), dtype=object)[found.argmax(axis=1)], otherwise)
+    return np.where(found.any(axis=1), np.array(list(SURE), dtype=object)[found.argmax(axis=1)], "")

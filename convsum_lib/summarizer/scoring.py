@@ -70,13 +70,15 @@ def summarize(
     completed, summarizer = unlabelled(table, modality), load(model)
     rated, selected = np.zeros((len(table), len(_RATED))), np.zeros(len(table), dtype=bool)
     new, needs = new_rows(completed, new_since), np.zeros(len(table), dtype=int)
+    role = np.full(len(table), "", dtype=object)
     for rows, batch, scorer in batches(completed, summarizer):
         tokens = tokenize(batch["text"])
         rated[rows] = found = _rate(scorer, batch, tokens)
         scored = with_ratings(batch, pd.DataFrame(found, batch.index, _RATED))
         selected[rows], needs[rows] = choose_and_link(scored, tokens, ratio, words, sentences, new=new[rows])
+        role[rows] = scored["role"]
     heads = pd.DataFrame(rated, table.index, _RATED)
-    role = likely_roles(heads, completed, np.where(selected, "point", ""))
+    role[selected & (role == "")] = "point"
     if "outcome_score" not in table:  # these are the user's own columns, and not an earlier summary's
         table = table.rename(columns={name: f"{name}_original" for name in ("role", "owner", "due", "needs")})
     filled = {name: completed[name] for name in ("text", "conversation", "speaker", "turn", "modality")}
@@ -109,9 +111,10 @@ def rate(table: pd.DataFrame, model: ModelChoice = None) -> pd.DataFrame:
 
 
 def with_ratings(table: pd.DataFrame, rated: pd.DataFrame) -> pd.DataFrame:
-    """A table with those columns of ``rate`` that ``select`` reads."""
+    """A completed table with what ``select`` reads of its ``rate``."""
     columns = {"score": "score", "outcome_score": "outcome", "needs": "needs"}
-    return table.assign(**{name: rated[column].to_numpy() for name, column in columns.items()})
+    found = {name: rated[column].to_numpy() for name, column in columns.items()}
+    return table.assign(**found, role=likely_roles(rated, table))
 
 
 def _rate(scorer: Scorer, batch: pd.DataFrame, tokens: Tokens) -> np.ndarray:

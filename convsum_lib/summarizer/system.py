@@ -10,6 +10,7 @@ import pandas as pd
 from convsum_lib.conversations import complete
 from convsum_lib.corpora.labelled import model_labelled, written
 from convsum_lib.summarizer.model import with_encoder
+from convsum_lib.summarizer.roles import confidence
 from convsum_lib.summarizer.scoring import rate, with_ratings
 from convsum_lib.summarizer.selection import select
 from convsum_lib.summarizer.training import LENGTH_PRIOR, NETWORKS, train
@@ -58,7 +59,7 @@ class Trained:
 
     Each further variant is called by a dash and its name:
 
-    - ``heads``: probabilities from ``HEADS``;
+    - ``roles``: the ``confidence`` of each;
     - ``lacking``: scores of the table without one of ``LACKING``;
     - ``summaries``: what ``summarize`` selects at a ratio, or for None at its default length.
 
@@ -68,7 +69,7 @@ class Trained:
     ``without`` leaves out families of features, and ``uses`` is as in ``cross_val_predict``.
     """
 
-    heads: Sequence[str] = ()
+    roles: Sequence[str] = ()
     lacking: Sequence[str] = ()
     summaries: Mapping[str, float | None] = field(default_factory=dict)
     encoded: Collection[str] = ()
@@ -89,7 +90,9 @@ class Trained:
             stages[""].loc[encoded] = rate(table[encoded], with_encoder(self.model_))
         variants = {}
         for stage, rated in stages.items():
-            variants |= {stage: rated["score"]} | {f"{stage}-{head}": rated[head] for head in self.heads}
+            variants[stage] = rated["score"]
+            for role in self.roles:
+                variants[f"{stage}-{role}"] = confidence(role, rated[role].to_numpy(), table)
             for name, ratio in self.summaries.items():
                 variants[f"{stage}-{name}"] = select(with_ratings(table, rated), ratio)["selected"]
         for name in self.lacking:
