@@ -126,7 +126,7 @@ def _read(path: Path) -> Summarizer:
 
 
 def _unpack(stored: Model) -> Summarizer:
-    encoder = _unpack_encoder(stored) if "encoder" in stored.graphs else None
+    encoder = _unpack_encoder(stored) if "vocabulary" in stored.arrays else None
     return {modality: _scorer(stored, modality, encoder) for modality in MODALITIES}
 
 

@@ -69,7 +69,7 @@ def test_other_languages_are_left_to_the_first_stage(threads):
         "Ich schicke euch morgen früh den neuen Plan und rufe danach beim Kunden an.",
     ]
     table = pd.concat([threads, pd.DataFrame({"text": said, "conversation": "de"})], ignore_index=True)
-    same = rate(table)["score"] == rate(table, "fast")["score"]
+    same = rate(table)["picked"] == rate(table, "fast")["picked"]
     assert same.groupby(table["conversation"]).all().pipe(lambda all_: list(all_.index[all_])) == ["de"]
 
 

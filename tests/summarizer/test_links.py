@@ -22,7 +22,7 @@ def talk(*said, modality="email"):
 
 
 def needs(*said, modality="email"):
-    return summarize(talk(*said, modality=modality))["needs"].tolist()
+    return summarize(talk(*said, modality=modality), model="fast")["needs"].tolist()
 
 
 def chosen(table, scores, **budget):
@@ -145,7 +145,7 @@ def test_of_any_two_summaries_the_longer_contains_the_shorter(said, modality, da
         assert len(rows) <= budget.get("sentences", np.inf)
         assert words[list(rows)].sum() <= budget.get("words", np.inf)
         assert words[list(rows)].sum() <= budget.get("ratio", 1) * words.sum() + 1e-6 or len(rows) == 1
-    back = summarize(table)["needs"]
+    back = summarize(table, model="fast")["needs"]
     assert all(row - back[row] in summaries[0] for row in summaries[0])
 
 
@@ -162,3 +162,9 @@ def test_reasons_can_be_checked_in_the_text():
         "Di: I'll sign on Friday.": "says what the speaker will do; names a date",
     }
     assert explain(talk(*said)).tolist() == list(said.values())
+
+
+def test_a_question_about_that_is_never_shown_without_it():
+    table = talk(PROPOSAL, "Ann: Does anyone see a problem with that?", *FILLER[:2])
+    assert chosen(table, [0.1, 0.9, 0.5, 0.5], sentences=1) == [0]
+    assert chosen(table, [0.1, 0.9, 0.5, 0.5], sentences=2) == [0, 1]

@@ -5,7 +5,9 @@ import pytest
 from convsum_lib import InputError, summarize
 from convsum_lib.conversations import complete
 from convsum_lib.features.context import context_features
+from convsum_lib.summarizer import select
 from convsum_lib.summarizer.network import fit_network
+from convsum_lib.summarizer.roles import likely_roles
 from convsum_lib.summarizer.training import train
 
 THREAD = pd.DataFrame(
@@ -59,3 +61,16 @@ def test_each_head_learns_from_the_rows_that_have_its_label():
 def test_training_without_a_pick_is_refused():
     with pytest.raises(InputError, match="no sentence is labelled"):
         train(THREAD.assign(label=0))
+
+
+def test_a_question_is_open_only_while_nobody_has_written_since():
+    table = complete(pd.DataFrame({"text": "Who pays for it?", "turn": [0, 1], "modality": "email"}))
+    heads = pd.DataFrame({"question": [0.9, 0.3], "decision": 0.0, "action": 0.0, "request": 0.0})
+    assert likely_roles(heads, table).tolist() == ["", "question"]
+    assert likely_roles(heads, table.assign(modality="meeting")).tolist() == ["", ""]
+
+
+def test_a_line_with_a_sure_role_goes_before_a_point_that_scores_higher():
+    table = THREAD.iloc[[2, 4]].assign(score=[0.7, 0.3], outcome_score=0.0)
+    assert select(table, sentences=1)["selected"].tolist() == [True, False]
+    assert select(table.assign(role=["", "action"]), sentences=1)["selected"].tolist() == [False, True]
