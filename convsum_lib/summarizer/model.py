@@ -5,6 +5,7 @@ import os
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -142,10 +143,10 @@ def _scorer(stored: Model, modality: str, encoder: Encoder | None) -> Scorer:
     numbers = range(sum(name.endswith(".hidden") for name in arrays))
     networks = [Network(*(arrays[f"{number}.{name}"] for name in Network._fields)) for number in numbers]
     names = stored.settings["inputs"][modality]
-    scorer = Scorer(names, graphs or networks, wording=wording, **{name: arrays[name] for name in _ARRAYS})
+    parts: dict[str, Any] = {name: arrays[name] for name in _ARRAYS}
     if "encoder_share" in arrays:
-        return replace(scorer, encoder=encoder, encoder_share=arrays["encoder_share"])
-    return scorer
+        parts |= {"encoder": encoder, "encoder_share": arrays["encoder_share"]}
+    return Scorer(names, graphs or networks, wording=wording, **parts)
 
 
 def _is_sound(scorer: Scorer, table: pd.DataFrame, trial: Context) -> bool:
