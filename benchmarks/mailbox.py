@@ -21,24 +21,29 @@ _PEOPLE = ["Ann Lee", "Bob Ray", "Cy Fox", "Di Moss", "Eva Lund", "Femi Ade", "G
 
 def run(runs: int, messages: int = USUAL_MESSAGES) -> list[Comparison]:
     """Time the command, from its start to its last line of output."""
-    (usual, usual_mb), (large, large_mb) = _summarize(messages, runs), _summarize(10 * messages, 1)
+    usual, usual_mb = _summarize(messages, runs, "--model", "fast")
+    large, large_mb = _summarize(10 * messages, 1, "--model", "fast")
+    read, _ = _summarize(messages, 1)
     return [
         Comparison(
-            work=f"convsum summarize, a mailbox of {10 * messages:,} messages ({large_mb:.0f} MB)",
+            work=f"`--model fast`, a mailbox of {10 * messages:,} messages ({large_mb:.0f} MB)",
             against=f"{messages:,} messages ({usual_mb:.0f} MB), which peak at {usual.peak_mb:.0f} MB",
             seconds=large.seconds,
             their_seconds=usual.seconds,
             peak_mb=large.peak_mb,
             note="the large mailbox is timed once; memory includes the workers",
-        )
+        ),
+        Comparison(
+            f"with the encoder, {messages:,} messages", "`fast`", read.seconds, usual.seconds, read.peak_mb
+        ),
     ]
 
 
-def _summarize(messages: int, runs: int) -> tuple[Timing, float]:
+def _summarize(messages: int, runs: int, *options: str) -> tuple[Timing, float]:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "generated.mbox")
         write_mailbox(path, messages)
-        command = [sys.executable, "-m", "convsum_lib", "summarize", str(path)]
+        command = [sys.executable, "-m", "convsum_lib", "summarize", str(path), *options]
         timing = measure(lambda: subprocess.run(command, stdout=subprocess.DEVNULL, check=True), runs)
         return timing, path.stat().st_size / 1e6
 

@@ -1,6 +1,7 @@
-"""The summarizer beside sumy, and at ten times the size: from a table to a selection, on one core."""
+"""The summarizer beside sumy, and at ten times the size: from a table to a selection."""
 
 import tracemalloc
+from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
@@ -12,12 +13,13 @@ from convsum_lib.evaluation import peers
 from convsum_lib.evaluation.folds import folds
 from convsum_lib.evaluation.summaries import f1
 from convsum_lib.summarizer import select
+from convsum_lib.summarizer.model import FAST, with_encoder
 from convsum_lib.summarizer.scorer import Summarizer
 from convsum_lib.summarizer.system import training_table
 from convsum_lib.summarizer.training import train
 from convsum_lib.text import word_counts
 
-THREADS = 2_000
+THREADS = 1_000
 _RATIO = 0.2
 _HOUR = 3_600
 
@@ -37,13 +39,14 @@ def run(runs: int) -> list[Comparison]:
         held_out = pd.concat(["bc3/" + unknown["conversation"], "icsi/" + icsi["conversation"][tested]])
         fair = train(labelled[~labelled["conversation"].isin(held_out)])
         work = f"an hour's meeting ({len(meeting):,} utterances)"
-        found += [_beside(work, meeting, name, runs, meeting, fair) for name in ("lexrank", "luhn")]
-        found.append(_beside(f"a mailbox of {THREADS:,} threads", mailbox, "luhn", runs, unknown, fair))
+        for name in ("lexrank", "luhn"):
+            found += _beside(work, meeting, name, runs, meeting, fair)
+        found += _beside(f"a mailbox of {THREADS:,} threads", mailbox, "luhn", 1, unknown, fair)
     long_meeting = icsi.iloc[: 10 * len(meeting)].assign(conversation="long")
     return [
         *found,
-        _tenfold("a conversation", long_meeting.iloc[: len(meeting)], long_meeting, runs),
-        _tenfold("a mailbox table", _copies(bc3, 10), _copies(bc3, 100), runs),
+        _tenfold("a conversation", long_meeting.iloc[: len(meeting)], long_meeting, runs, None),
+        _tenfold("`fast`, a mailbox table", _copies(bc3, 5), _copies(bc3, 50), runs, FAST),
     ]
 
 
@@ -65,27 +68,22 @@ def _by_peer(name: str, table: pd.DataFrame) -> pd.DataFrame:
 
 def _beside(
     work: str, table: pd.DataFrame, name: str, runs: int, held_out: pd.DataFrame, fair: Summarizer
-) -> Comparison:
-    ours = measure(partial(summarize, table, ratio=_RATIO), runs)
-    theirs = measure(partial(_by_peer, name, table), min(runs, 3))
-    our_f1 = f1(held_out["label"], summarize(held_out, ratio=_RATIO, model=fair)["selected"])
+) -> Iterator[Comparison]:
+    theirs = measure(partial(_by_peer, name, table), 1 if name == "lexrank" else runs)
     rated = theirs.result if held_out is table else _by_peer(name, held_out)
     rules = [rated, select(rated, _RATIO), select(rated, _RATIO, power=0)]
     their_f1 = max(f1(held_out["label"], chosen["selected"]) for chosen in rules)
-    return Comparison(
-        work,
-        f"sumy's {peers.PEERS[name][1].removesuffix('Summarizer')}",
-        ours.seconds,
-        theirs.seconds,
-        ours.peak_mb,
-        f"F1 {our_f1:.2f} / {their_f1:.2f}",
-        "sumy is given our faster tokenizer and, for F1, the best of its own selection and our two rules",
-    )
+    for stage, model, its_like in (("`fast`", FAST, fair), ("with the encoder", None, with_encoder(fair))):
+        ours = measure(partial(summarize, table, _RATIO, model=model), runs)
+        our_f1 = f1(held_out["label"], summarize(held_out, _RATIO, model=its_like)["selected"])
+        peer = f"sumy's {peers.PEERS[name][1].removesuffix('Summarizer')}"
+        accuracy = f"F1 {our_f1:.2f} / {their_f1:.2f}"
+        yield Comparison(f"{work}, {stage}", peer, ours.seconds, theirs.seconds, ours.peak_mb, accuracy)
 
 
-def _tenfold(work: str, usual: pd.DataFrame, large: pd.DataFrame, runs: int) -> Comparison:
-    small, big = (measure(partial(summarize, table, ratio=_RATIO), runs) for table in (usual, large))
-    small_mb, big_mb = _allocated_mb(usual), _allocated_mb(large)
+def _tenfold(work: str, usual: pd.DataFrame, large: pd.DataFrame, runs: int, model: str | None) -> Comparison:
+    small, big = (measure(partial(summarize, table, _RATIO, model=model), runs) for table in (usual, large))
+    small_mb, big_mb = _allocated_mb(usual, model), _allocated_mb(large, model)
     return Comparison(
         f"{work} ten times the size ({len(large):,} sentences)",
         "ten times the usual size's time",
@@ -96,10 +94,10 @@ def _tenfold(work: str, usual: pd.DataFrame, large: pd.DataFrame, runs: int) -> 
     )
 
 
-def _allocated_mb(table: pd.DataFrame) -> float:
+def _allocated_mb(table: pd.DataFrame, model: str | None) -> float:
     """The peak of what Python and NumPy allocate: resident memory is too coarse for a few megabytes."""
     tracemalloc.start()
-    summarize(table, ratio=_RATIO)
+    summarize(table, _RATIO, model=model)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     return peak / 1e6
