@@ -1,11 +1,14 @@
 """Tests use a cache of their own, and those that need the published corpora skip without them."""
 
 import os
+from importlib.util import find_spec
 
 import pytest
 from hypothesis import settings
 
 HAVE_ARCHIVES = bool(os.environ.get("CONVSUM_ARCHIVES"))
+
+collect_ignore = [] if find_spec("transformers") else ["convsum_lib/summarizer/fine_tuning.py"]
 
 CHROMIUM_FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-sync"]
 

@@ -33,7 +33,7 @@ def run(runs: int) -> list[Comparison]:
     mailbox = _copies(bc3, THREADS // bc3["conversation"].nunique())
     summarize(pd.concat([meeting, bc3]))  # loads the model
 
-    found = []
+    found: list[Comparison] = []
     if peers.installed():
         unknown, labelled = bc3.iloc[folds(bc3, 2)[0][1]], training_table(["bc3", "ami", "icsi"])
         held_out = pd.concat(["bc3/" + unknown["conversation"], "icsi/" + icsi["conversation"][tested]])

@@ -101,9 +101,10 @@ def find_links(lines: Lines) -> Links:
     move = _moves(lines)
     for found, its_kind in ((_before(lines), LEANS), (_lead_in(lines), ITEM), (_answered(lines, move), move)):
         target, kind = np.where(found >= 0, found, target), np.where(found >= 0, its_kind, kind)
-    if len(pointed := _pointed(lines)):
-        target[pointed] = pointed - lines.table["needs"].to_numpy()[pointed].astype(int)
-        kind[pointed] = np.maximum(kind[pointed], LEANS)
+    needs = lines.table["needs"].to_numpy(int)
+    pointed = rows - needs * (needs <= lines.conversation.place)
+    sound = (pointed < rows) & (lines.grade[pointed] == SENTENCE)
+    target, kind = np.where(sound, pointed, target), np.maximum(kind, LEANS * sound)
     root = rows
     for _ in range(_LONGEST_CHAIN):
         root = target[root]
@@ -118,15 +119,6 @@ def opening_questions(lines: Lines) -> np.ndarray:
     found &= ~lines.match(phrases.COURTESY, found)
     found &= lines.question | (lines.conversation.total(lines.turn.place == 0) > 1)
     return np.flatnonzero(found & ((lines.content >= 2) | lines.match(phrases.VAGUE, found)))
-
-
-def _pointed(lines: Lines) -> np.ndarray:
-    """The rows of a scored table whose ``needs`` names a sentence of their conversation."""
-    if not {"needs", "outcome_score"} <= set(lines.table):  # without the second, the first is the user's own
-        return np.zeros(0, dtype=int)
-    needs = pd.to_numeric(lines.table["needs"], errors="coerce").fillna(0).to_numpy(float).astype(int)
-    rows = np.flatnonzero((needs > 0) & (needs <= lines.conversation.place))
-    return rows[lines.grade[rows - needs[rows]] == SENTENCE]
 
 
 def _moves(lines: Lines) -> np.ndarray:

@@ -25,10 +25,10 @@ ENCODER_FILE = SHIPPED / "encoder.model"
 FAST = "fast"
 """The name of the shipped model without its encoder. A file of that name comes first."""
 
-# Chosen on held-out conversations outside the test sets. The encoder saw no mail that people labelled, so
-# there it leaves the first head alone, and its own picks count for more in the score.
+# By head, as chosen on held-out conversations outside the test sets. The encoder saw no mail that people
+# labelled, so there it leaves the first head alone. Its picks are better, so they count for more.
 _ENCODER_SHARES = {"email": np.array([0, *[0.6] * 6]), "meeting": np.array([0.6] * 7)}
-_EMAIL_MIX = np.array([0.4, 0.6, 0, 0, 0, 0, 0], dtype=np.float32)
+_ENCODER_MIXES = {"email": np.array([0.4, 0.6, *[0] * 5]), "meeting": np.array([0.7, 0.3, *[0] * 5])}
 
 _KIND = "summarizer"
 _ARRAYS = ("center", "scale", "mix", "trust", "linear", "bounds", "bias", "own_wording")
@@ -63,11 +63,15 @@ def save_encoder(encoder: Encoder, path: Path) -> None:
 
 def with_encoder(summarizer: Summarizer) -> Summarizer:
     """A first stage followed by the shipped encoder."""
-    both = {
-        modality: replace(scorer, encoder=_shipped_encoder(), encoder_share=_ENCODER_SHARES[modality])
-        for modality, scorer in summarizer.items()
+    return {
+        kind: replace(
+            scorer,
+            encoder=_shipped_encoder(),
+            encoder_share=_ENCODER_SHARES[kind],
+            mix=_ENCODER_MIXES[kind].astype(np.float32),  # as a file stores it
+        )
+        for kind, scorer in summarizer.items()
     }
-    return both | {"email": replace(both["email"], mix=_EMAIL_MIX)}
 
 
 def load(model: Summarizer | str | os.PathLike[str] | None = None) -> Summarizer:

@@ -33,7 +33,20 @@ def unlabelled(table: pd.DataFrame, modality: str | None = None) -> pd.DataFrame
     """The completed table without its labels, which no summary may depend on."""
     if isinstance(table, pd.DataFrame):
         table = table.drop(columns=["label", "votes"], errors="ignore")
-    return complete(table, modality)
+    table = complete(table, modality)
+    return table.assign(needs=_earlier_links(table))
+
+
+def _earlier_links(table: pd.DataFrame) -> np.ndarray:
+    """The ``needs`` that ``summarize`` wrote, except where the index shows that rows have gone or moved."""
+    rows = np.arange(len(table))
+    if not {"needs", "outcome_score"} <= set(table):  # without the second, the first is the user's own
+        return 0 * rows
+    needs = np.clip(pd.to_numeric(table["needs"], errors="coerce").fillna(0).to_numpy(float), 0, rows).astype(
+        int
+    )
+    places = table.index.to_numpy() if pd.api.types.is_integer_dtype(table.index) else rows
+    return needs * (places - places[rows - needs] == table["needs"]).to_numpy(bool, na_value=False)
 
 
 def new_rows(table: pd.DataFrame, new_since: str | date | None) -> np.ndarray:

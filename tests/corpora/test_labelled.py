@@ -42,7 +42,7 @@ def test_a_pick_follows_its_sentence_when_the_rows_have_moved(tmp_path, monkeypa
 
 def test_written_picks_need_sentences_of_their_own_conversation():
     table = labelled.written()
-    assert table["conversation"].nunique() == 175
+    assert table["conversation"].nunique() == 618
     assert (table["needs"] <= table.groupby("conversation").cumcount()).all()
 
 

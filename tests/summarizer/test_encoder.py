@@ -34,6 +34,15 @@ def test_word_pieces_are_berts(pieces):
     assert pieces.split("x" * 101) == [pieces.numbers["[UNK]"]]
 
 
+def test_stored_encoders_get_the_input_that_they_learned_from(pieces):
+    table = pd.DataFrame(
+        {"text": ["Ship it?", "Yes.", "Today."], "speaker": list("ABB"), "modality": "email"}
+    )
+    names = list(pieces.numbers)
+    said = " ".join(names[piece] for piece in Windows(complete(table), pieces).ids(range(3)))
+    assert said == "[CLS] email [SEP] # ship it ? [SEP] - yes . [SEP] today ."
+
+
 @pytest.mark.parametrize("seed", [None, 0, 1])
 def test_windows_hold_each_sentence_once_and_stay_in_their_conversation(threads, pieces, seed):
     table = complete(threads.assign(text=threads["text"].mask(threads.index % 9 == 0, "on " * 200)))
@@ -116,14 +125,15 @@ def test_every_test_set_is_kept_from_the_encoder():
     assert len(tests) == 40 + 20 + 6 + 35 and len(read) > 150 and not read & tests
 
 
-def test_fine_tuning_learns_and_survives_int8(pieces, tmp_path):
+def test_fine_tuning_learns_and_survives_int8(pieces, tmp_path, monkeypatch):
     transformers = pytest.importorskip("transformers")
     from convsum_lib.summarizer.fine_tuning import fine_tune
 
+    monkeypatch.setattr("convsum_lib.summarizer.fine_tuning._RATE", 0.003)  # it starts from random weights
     size = {"hidden_size": 32, "num_hidden_layers": 2, "num_attention_heads": 2, "intermediate_size": 64}
     transformers.BertModel(transformers.BertConfig(**size)).save_pretrained(tmp_path)
     (tmp_path / "vocab.txt").write_text("\n".join(pieces.numbers), "utf-8")
-    table = training_table(["w3c"], "sample")
+    table = training_table(["bc3"], "sample")
     reading = fine_tune(table, 40, pretrained=str(tmp_path)).read(table, np.zeros(len(table)))
     odds = pd.Series(reading.odds[:, 1], reading.rows).groupby(table["picked"]).mean()
     assert odds[1] > odds[0] + 0.3

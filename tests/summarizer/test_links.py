@@ -168,3 +168,11 @@ def test_a_question_about_that_is_never_shown_without_it():
     table = talk(PROPOSAL, "Ann: Does anyone see a problem with that?", *FILLER[:2])
     assert chosen(table, [0.1, 0.9, 0.5, 0.5], sentences=1) == [0]
     assert chosen(table, [0.1, 0.9, 0.5, 0.5], sentences=2) == [0, 1]
+
+
+def test_a_link_of_an_earlier_summary_holds_until_its_rows_are_dropped():
+    table = talk(*FILLER[:2], "Ben: The van broke down on the ring road.", "Cy: The hire firm opens at nine.")
+    table = table.assign(needs=[0, 0, 0, 1], outcome_score=0.0)
+    assert chosen(table, [0.2, 0.3, 0.1, 0.9], sentences=2) == [2, 3]
+    assert chosen(table.drop(2), [0.3, 0.1, 0.9], sentences=2) == [0, 2]
+    assert chosen(table.drop(columns="outcome_score"), [0.2, 0.3, 0.1, 0.9], sentences=2) == [1, 3]
