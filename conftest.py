@@ -27,25 +27,6 @@ def _own_cache(tmp_path_factory):
         yield
 
 
-@pytest.fixture(scope="session", autouse=True)
-def _each_window_read_once():
-    """Hundreds of tests summarize the same few conversations."""
-    from convsum_lib.onnx_graph import Graph
-
-    run, known = Graph.run, {}
-
-    def once(graph, inputs):
-        if inputs.ndim > 1:
-            return run(graph, inputs)
-        if (key := (hash(graph.onnx), inputs.tobytes())) not in known:
-            known[key] = run(graph, inputs)
-        return known[key]
-
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(Graph, "run", once)
-        yield
-
-
 @pytest.fixture(scope="module")
 def browser():
     """Headless Chromium. Playwright's event loop is in the way of other tests', so it ends with a module."""

@@ -25,7 +25,7 @@ def run(runs: int) -> list[Comparison]:
             "`convsum --help`": ["--help"],
             "`convsum summarize`, one thread": ["summarize", bundled("data") / "sample/files/thread.eml"],
             f"`convsum summarize`, a {minutes}-minute meeting": ["summarize", transcript],
-            "The same with `--model fast`": ["summarize", transcript, "--model", "fast"],
+            "The same with `--model encoder`": ["summarize", transcript, "--model", "encoder"],
             "The same with `--format html`": ["summarize", transcript, "--format", "html"],
         }
         timings = {work: measure(partial(_convsum, words), runs) for work, words in commands.items()}

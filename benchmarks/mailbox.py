@@ -21,12 +21,12 @@ _PEOPLE = ["Ann Lee", "Bob Ray", "Cy Fox", "Di Moss", "Eva Lund", "Femi Ade", "G
 
 def run(runs: int, messages: int = USUAL_MESSAGES) -> list[Comparison]:
     """Time the command, from its start to its last line of output."""
-    usual, usual_mb = _summarize(messages, runs, "--model", "fast")
-    large, large_mb = _summarize(10 * messages, 1, "--model", "fast")
-    read, _ = _summarize(messages, 1)
+    usual, usual_mb = _summarize(messages, runs)
+    large, large_mb = _summarize(10 * messages, 1)
+    read, _ = _summarize(messages, 1, "--model", "encoder")
     return [
         Comparison(
-            work=f"`--model fast`, a mailbox of {10 * messages:,} messages ({large_mb:.0f} MB)",
+            work=f"convsum summarize, a mailbox of {10 * messages:,} messages ({large_mb:.0f} MB)",
             against=f"{messages:,} messages ({usual_mb:.0f} MB), which peak at {usual.peak_mb:.0f} MB",
             seconds=large.seconds,
             their_seconds=usual.seconds,
@@ -34,7 +34,11 @@ def run(runs: int, messages: int = USUAL_MESSAGES) -> list[Comparison]:
             note="the large mailbox is timed once; memory includes the workers",
         ),
         Comparison(
-            f"with the encoder, {messages:,} messages", "`fast`", read.seconds, usual.seconds, read.peak_mb
+            f"`--model encoder`, {messages:,} messages",
+            "the default",
+            read.seconds,
+            usual.seconds,
+            read.peak_mb,
         ),
     ]
 

@@ -13,7 +13,7 @@ from convsum_lib.evaluation import peers
 from convsum_lib.evaluation.folds import folds
 from convsum_lib.evaluation.summaries import f1
 from convsum_lib.summarizer import select
-from convsum_lib.summarizer.model import FAST, with_encoder
+from convsum_lib.summarizer.model import ENCODER, with_encoder
 from convsum_lib.summarizer.scorer import Summarizer
 from convsum_lib.summarizer.system import training_table
 from convsum_lib.summarizer.training import train
@@ -31,7 +31,7 @@ def run(runs: int) -> list[Comparison]:
     hour = (icsi[tested].groupby("conversation")["end"].max() - _HOUR).abs().idxmin()
     meeting = icsi[icsi["conversation"] == hour]
     mailbox = _copies(bc3, THREADS // bc3["conversation"].nunique())
-    summarize(pd.concat([meeting, bc3]))  # loads the model
+    summarize(pd.concat([meeting, bc3]), model=ENCODER)  # loads the models
 
     found: list[Comparison] = []
     if peers.installed():
@@ -45,8 +45,8 @@ def run(runs: int) -> list[Comparison]:
     long_meeting = icsi.iloc[: 10 * len(meeting)].assign(conversation="long")
     return [
         *found,
-        _tenfold("a conversation", long_meeting.iloc[: len(meeting)], long_meeting, runs, None),
-        _tenfold("`fast`, a mailbox table", _copies(bc3, 5), _copies(bc3, 50), runs, FAST),
+        _tenfold("a conversation", long_meeting.iloc[: len(meeting)], long_meeting, runs),
+        _tenfold("a mailbox table", _copies(bc3, 5), _copies(bc3, 50), runs),
     ]
 
 
@@ -73,17 +73,17 @@ def _beside(
     rated = theirs.result if held_out is table else _by_peer(name, held_out)
     rules = [rated, select(rated, _RATIO), select(rated, _RATIO, power=0)]
     their_f1 = max(f1(held_out["label"], chosen["selected"]) for chosen in rules)
-    for stage, model, its_like in (("`fast`", FAST, fair), ("with the encoder", None, with_encoder(fair))):
+    for stage, model, its_like in (("", None, fair), (", with the encoder", ENCODER, with_encoder(fair))):
         ours = measure(partial(summarize, table, _RATIO, model=model), runs)
         our_f1 = f1(held_out["label"], summarize(held_out, _RATIO, model=its_like)["selected"])
         peer = f"sumy's {peers.PEERS[name][1].removesuffix('Summarizer')}"
         accuracy = f"F1 {our_f1:.2f} / {their_f1:.2f}"
-        yield Comparison(f"{work}, {stage}", peer, ours.seconds, theirs.seconds, ours.peak_mb, accuracy)
+        yield Comparison(work + stage, peer, ours.seconds, theirs.seconds, ours.peak_mb, accuracy)
 
 
-def _tenfold(work: str, usual: pd.DataFrame, large: pd.DataFrame, runs: int, model: str | None) -> Comparison:
-    small, big = (measure(partial(summarize, table, _RATIO, model=model), runs) for table in (usual, large))
-    small_mb, big_mb = _allocated_mb(usual, model), _allocated_mb(large, model)
+def _tenfold(work: str, usual: pd.DataFrame, large: pd.DataFrame, runs: int) -> Comparison:
+    small, big = (measure(partial(summarize, table, _RATIO), runs) for table in (usual, large))
+    small_mb, big_mb = _allocated_mb(usual), _allocated_mb(large)
     return Comparison(
         f"{work} ten times the size ({len(large):,} sentences)",
         "ten times the usual size's time",
@@ -94,10 +94,10 @@ def _tenfold(work: str, usual: pd.DataFrame, large: pd.DataFrame, runs: int, mod
     )
 
 
-def _allocated_mb(table: pd.DataFrame, model: str | None) -> float:
+def _allocated_mb(table: pd.DataFrame) -> float:
     """The peak of what Python and NumPy allocate: resident memory is too coarse for a few megabytes."""
     tracemalloc.start()
-    summarize(table, _RATIO, model=model)
+    summarize(table, _RATIO)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     return peak / 1e6

@@ -60,7 +60,7 @@ def parser() -> argparse.ArgumentParser:
     )
     _add_budget(summarize)
     summarize.add_argument(
-        "--model", type=Path, metavar="FILE", help="a model from `convsum adapt`, or `fast`"
+        "--model", type=Path, metavar="FILE", help="a model from `convsum adapt`, or `encoder`"
     )
     summarize.add_argument("--format", choices=["text", "markdown", "html", "json", "csv"], default="text")
     summarize.add_argument("--since", metavar="DATE", help="only threads with mail on or after YYYY-MM-DD")
@@ -77,7 +77,7 @@ def parser() -> argparse.ArgumentParser:
     adapt.add_argument("labels", type=Path, metavar="LABELS.csv")
     adapt.add_argument("--out", type=Path, required=True, metavar="MODEL", help="the model file to write")
     adapt.add_argument("--replace", action="store_true", help="replace the model there, even if it is better")
-    adapt.add_argument("--fast", action="store_true", help="start from the fast model, without the encoder")
+    adapt.add_argument("--encoder", action="store_true", help="start from the model with the encoder")
 
     evaluate = commands.add_parser("evaluate", help="cross-validate scorers on a corpus, and compare them")
     evaluate.add_argument("corpus", metavar="CORPUS", help="such as bc3, or a table with labels or abstracts")
@@ -85,7 +85,7 @@ def parser() -> argparse.ArgumentParser:
         "scorers",
         nargs="*",
         metavar="SCORER",
-        help="module:name, a model file, or one of convsum, shipped, fast, indomain, sumy and last",
+        help="module:name, a model file, or one of convsum, shipped, encoder, indomain, sumy and last",
     )
     evaluate.add_argument("--corpora", choices=["published", "sample"], help="default: published")
     evaluate.add_argument("--abstracts", type=Path, metavar="FILE", help="a table of conversation and text")

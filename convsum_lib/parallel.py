@@ -31,14 +31,18 @@ _AHEAD_PER_CORE = 32
 
 
 def run_tasks(
-    function: Callable[..., R], tasks: Iterable[tuple[Any, ...]], description: str, scheduler: str = ""
+    function: Callable[..., R],
+    tasks: Iterable[tuple[Any, ...]],
+    description: str,
+    scheduler: str = "",
+    total: int | None = None,
 ) -> Iterator[R]:
     """Yield ``function(*task)`` for each task, in order, behind a progress bar.
 
     Tasks are drawn only a little ahead of the workers. They must carry their data and not paths to it,
     since the workers of the Dask ``scheduler`` need not share this machine's disk.
     """
-    total = len(tasks) if isinstance(tasks, Sized) else None
+    total = len(tasks) if isinstance(tasks, Sized) else total
     tasks = iter(tasks)
     first = list(islice(tasks, 2))
     jobs = -1 if scheduler else _cores() if len(first) > 1 else 1  # one task is not worth a process

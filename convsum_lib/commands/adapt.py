@@ -7,5 +7,5 @@ from convsum_lib.summarizer import adapt
 
 def run(arguments: Namespace) -> int:
     """Write the model file and print the verdict."""
-    print(adapt(arguments.labels, arguments.out, arguments.modality, arguments.replace, arguments.fast))
+    print(adapt(arguments.labels, arguments.out, arguments.modality, arguments.replace, arguments.encoder))
     return 0

@@ -33,7 +33,7 @@ from convsum_lib.summarizer.scoring import rate
 from convsum_lib.summarizer.system import CORPORA, Trained
 
 _BUILT_IN = {**BASELINES, "last": last, "indomain": InDomain(), "convsum": Trained()}
-_SHIPPED = {"shipped": None, "fast": "fast"}
+_SHIPPED = {"shipped": None, "encoder": "encoder"}
 _NAMES = (*_BUILT_IN, *_SHIPPED, "sumy")
 _FEATURES = {"conversational": conversational(), "lexical": lexical()}
 _FORMATS: dict[str, Callable[..., str]] = {"text": show.to_text, "csv": to_csv, "latex": show.to_latex}

@@ -95,8 +95,7 @@ def _summarized(arguments: argparse.Namespace, report: Callable[[str], None]) ->
     job = Job(model, *budget, arguments.format, arguments.explain, arguments.new_since)
     parts = find_parts(arguments.files, arguments.modality, wanted, report, arguments.day_first)
     names = DistinctNames()
-    doing = "Summarizing" if arguments.model else "Summarizing (--model fast is quicker)"
-    for results in run_tasks(job, _tasks(parts), doing, arguments.scheduler):
+    for results in run_tasks(job, _tasks(parts), "Summarizing", arguments.scheduler):
         for name, table, problems in results:
             for problem in problems:
                 report(problem)

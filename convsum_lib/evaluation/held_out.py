@@ -209,15 +209,15 @@ class _Run:
         for split in splits:
             sharing.setdefault(pickle.dumps([split.seed, *map(split.rows, seen)]), []).append(split)
         fit: Callable[..., Fit] = fit_scorer if features is None else fit_estimator
-        tasks = [
+        tasks = (  # made as they are needed, since each may hold a copy of all the training data
             (*self._task(system, features, group[0], [] if keep else [one.test for one in group]), keep)
             for group in sharing.values()
-        ]
+        )
         # A worker could hold an older version of a user's file, or none.
         if not uses or users_modules(modules_behind([system, features])) - {"__main__"}:
             fits: Iterator[Fit] = (fit(*task) for task in tasks)
         else:
-            fits = run_tasks(fit, tasks, name, self.scheduler)
+            fits = run_tasks(fit, tasks, name, self.scheduler, len(sharing))
         yield from zip(sharing.values(), fits, strict=True)
 
     def _scored_once(self, system: Any, splits: list[Split]) -> Fit:

@@ -13,7 +13,7 @@ from convsum_lib.conversations import complete
 from convsum_lib.errors import InputError
 from convsum_lib.files import expand_home
 from convsum_lib.model_file import SHIPPED, load_model
-from convsum_lib.summarizer.model import first_stage, load, save
+from convsum_lib.summarizer.model import load, save, with_encoder
 from convsum_lib.summarizer.scorer import Scorer, Summarizer
 from convsum_lib.summarizer.verdict import Outcome, Report
 
@@ -32,7 +32,7 @@ def adapt(
     out: str | os.PathLike[str],
     modality: str | None = None,
     replace: bool = False,
-    fast: bool = False,
+    encoder: bool = False,
 ) -> Report:
     """Learn from labelled conversations, and write a model for ``summarize(model=out)``.
 
@@ -52,8 +52,8 @@ def adapt(
         and the kind of conversation that the result applies to.
     replace
         Whether to replace an earlier model in any case.
-    fast
-        Whether to start from the fast model, which has no encoder.
+    encoder
+        Whether to start from the shipped model with its second stage.
 
     Returns
     -------
@@ -71,7 +71,7 @@ def adapt(
     table = read_labels(expand_home(labels)) if isinstance(labels, str | os.PathLike) else finished(labels)
     table = complete(table, modality)
 
-    shipped = first_stage() if fast else load()
+    shipped = with_encoder(load()) if encoder else load()
     summarizer, outcomes = dict(earlier or shipped), []
     for kind, rows in table.groupby(table.groupby("conversation")["modality"].transform("first")):
         scorer, outcome = adapt_scorer(shipped[kind], rows, kind)

@@ -22,8 +22,8 @@ from convsum_lib.summarizer.scorer import Scorer, Summarizer
 
 SHIPPED_FILE = SHIPPED / "summarizer.model"
 ENCODER_FILE = SHIPPED / "encoder.model"
-FAST = "fast"
-"""The name of the shipped model without its encoder. A file of that name comes first."""
+ENCODER = "encoder"
+"""The name of the shipped model followed by the encoder. A file of that name comes first."""
 
 # By head, as chosen on held-out conversations outside the test sets. The encoder saw no mail that people
 # labelled, so there it leaves the first head alone. Its picks are better, so they count for more.
@@ -75,14 +75,14 @@ def with_encoder(summarizer: Summarizer) -> Summarizer:
 
 
 def load(model: Summarizer | str | os.PathLike[str] | None = None) -> Summarizer:
-    """The summarizer in a file, the shipped one for ``None``, or its first stage for ``"fast"``.
+    """The summarizer in a file, the shipped one for ``None``, or that and its second stage for ``"encoder"``.
 
     One that is loaded already is passed on.
     """
     if model is None:
-        return with_encoder(first_stage())
-    if isinstance(model, str | os.PathLike) and os.fspath(model) == FAST and not Path(FAST).is_file():
-        return first_stage()
+        return _shipped()
+    if isinstance(model, str | os.PathLike) and os.fspath(model) == ENCODER and not Path(ENCODER).is_file():
+        return with_encoder(_shipped())
     if isinstance(model, str | os.PathLike):
         return _read(Path(model))
     if isinstance(model, Mapping) and all(isinstance(model.get(kind), Scorer) for kind in MODALITIES):
@@ -91,8 +91,7 @@ def load(model: Summarizer | str | os.PathLike[str] | None = None) -> Summarizer
 
 
 @functools.cache
-def first_stage() -> Summarizer:
-    """The shipped model without its encoder."""
+def _shipped() -> Summarizer:
     return _unpack(load_model(SHIPPED_FILE, _KIND))
 
 

@@ -5,7 +5,7 @@ import pandas as pd
 
 from convsum_lib.summarizer import phrases
 
-SURE = {"decision": 0.6, "action": 0.55, "request": 0.55, "question": 0.6}
+SURE = {"decision": 0.6, "action": 0.62, "request": 0.6, "question": 0.6}
 """The confidence that each role needs. They aim at 70% precision, which notebook 12 measures."""
 
 _SETTLES = (

@@ -48,8 +48,8 @@ def summarize(
     modality
         ``"email"`` or ``"meeting"``, in place of the table's own.
     model
-        By default the shipped model; ``"fast"`` for its first stage alone; a file that ``adapt`` wrote; or
-        the result of ``load``.
+        By default the shipped model; ``"encoder"`` for that with its slower second stage; a file that
+        ``adapt`` wrote; or the result of ``load``.
     new_since
         A date. Only what was said from then on is summarized, with the older lines that it needs.
 

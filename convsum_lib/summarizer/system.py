@@ -63,8 +63,8 @@ class Trained:
     - ``lacking``: scores of the table without one of ``LACKING``;
     - ``summaries``: what ``summarize`` selects at a ratio, or for None at its default length.
 
-    The shipped encoder rescores the conversations in ``encoded``, which it must not have learned from. If
-    there are any, the first stage's own variants are given too, after ``-fast``. The ``lacking`` are its own.
+    With ``encoded``, all but the ``lacking`` are given again after ``-encoder``, where the shipped encoder
+    has rescored those conversations. It must not have learned from them.
 
     ``without`` leaves out families of features, and ``uses`` is as in ``cross_val_predict``.
     """
@@ -86,8 +86,8 @@ class Trained:
     def score(self, table: pd.DataFrame) -> pd.DataFrame:
         stages = {"": rate(table, self.model_)}
         if len(self.encoded):
-            stages["-fast"], encoded = stages[""].copy(), table["conversation"].isin(self.encoded)
-            stages[""].loc[encoded] = rate(table[encoded], with_encoder(self.model_))
+            stages["-encoder"], encoded = stages[""].copy(), table["conversation"].isin(self.encoded)
+            stages["-encoder"].loc[encoded] = rate(table[encoded], with_encoder(self.model_))
         variants = {}
         for stage, rated in stages.items():
             variants[stage] = rated["score"]

@@ -5,9 +5,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from convsum_lib import InputError, corpora, summarize
+from convsum_lib import InputError, adapt, corpora, summarize
 from convsum_lib.cli import main
 from convsum_lib.conversations import complete
+from convsum_lib.evaluation.ranking import auroc
 from convsum_lib.model_file import load_model, save_model
 from convsum_lib.summarizer import load, model, select
 from convsum_lib.summarizer.held_out import TEST_SERIES, unread
@@ -24,7 +25,7 @@ def threads():
 
 @pytest.fixture(scope="module")
 def pieces():
-    return WordPieces(load()["email"].encoder.vocabulary)
+    return WordPieces(load("encoder")["email"].encoder.vocabulary)
 
 
 def test_word_pieces_are_berts(pieces):
@@ -56,7 +57,7 @@ def test_windows_hold_each_sentence_once_and_stay_in_their_conversation(threads,
 def test_a_long_meeting_is_read_only_where_it_promises():
     table = complete(pd.DataFrame({"text": ["We went over the figures for the quarter once more."] * 1_000}))
     promise = np.isin(table.index, [3, 998]).astype(float)
-    rows = load()["meeting"].encoder.read(table, promise).rows
+    rows = load("encoder")["meeting"].encoder.read(table, promise).rows
     assert {3, 998} <= set(rows) and len(rows) < 0.6 * len(table)
 
 
@@ -67,7 +68,7 @@ def test_the_encoder_tells_a_task_from_idle_talk_in_like_words():
         "The price went up by a tenth, which nobody expected.",
         "I'll chase their sales people and get us a revised quote.",
     ]
-    action = rate(pd.DataFrame({"text": said, "speaker": "Ann", "modality": "meeting"}))["action"]
+    action = rate(pd.DataFrame({"text": said, "speaker": "Ann", "modality": "meeting"}), "encoder")["action"]
     assert action[3] > 0.5 and action[1] < 0.1
 
 
@@ -78,19 +79,19 @@ def test_other_languages_are_left_to_the_first_stage(threads):
         "Ich schicke euch morgen früh den neuen Plan und rufe danach beim Kunden an.",
     ]
     table = pd.concat([threads, pd.DataFrame({"text": said, "conversation": "de"})], ignore_index=True)
-    same = rate(table)["picked"] == rate(table, "fast")["picked"]
+    same = rate(table)["picked"] == rate(table, "encoder")["picked"]
     assert same.groupby(table["conversation"]).all().pipe(lambda all_: list(all_.index[all_])) == ["de"]
 
 
 def test_select_repeats_the_summary_with_the_encoders_links(threads):
-    summary, fast = summarize(threads, ratio=0.3), summarize(threads, model="fast")
-    assert (summary["needs"] > 0).sum() > (fast["needs"] > 0).sum()
+    summary, first_stage = summarize(threads, ratio=0.3, model="encoder"), summarize(threads)
+    assert (summary["needs"] > 0).sum() > (first_stage["needs"] > 0).sum()
     assert select(summary, ratio=0.3)["selected"].equals(summary["selected"])
 
 
 def test_a_saved_model_carries_its_own_encoder(threads, tmp_path, monkeypatch):
-    expected = rate(threads)
-    model.save(load(), tmp_path / "own.model")
+    expected = rate(threads, "encoder")
+    model.save(load("encoder"), tmp_path / "own.model")
     monkeypatch.setattr(model, "_shipped_encoder", None)
     own = load(tmp_path / "own.model")
     assert rate(threads, pickle.loads(pickle.dumps(own))).equals(expected)
@@ -101,19 +102,27 @@ def test_a_saved_model_carries_its_own_encoder(threads, tmp_path, monkeypatch):
         load(tmp_path / "own.model")
 
 
-def test_fast_names_the_first_stage_unless_a_file_has_that_name(threads, tmp_path, monkeypatch, capsys):
+def test_the_word_encoder_names_it_unless_a_file_has_that_name(threads, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     threads.to_csv("threads.csv", index=False)
-    assert main(["summarize", "threads.csv", "--model", "fast", "--format", "csv"]) == 0
-    assert f",{rate(threads, 'fast')['score'].max()}," in capsys.readouterr().out
-    assert main(["adapt", "threads.csv", "--out", "fast", "--fast"]) == 0
-    assert load("fast")["email"].encoder is None and load("fast") is not model.first_stage()
+    assert main(["summarize", "threads.csv", "--model", "encoder", "--format", "csv"]) == 0
+    assert f",{rate(threads, 'encoder')['score'].max()}," in capsys.readouterr().out
+    assert main(["adapt", "threads.csv", "--out", "encoder"]) == 0
+    assert load("encoder")["email"].encoder is None
+
+
+def test_a_taste_is_learned_on_top_of_the_encoder(threads, tmp_path):
+    table = threads.assign(label=(threads["text"].str.len() < 40) * 1).query("not quoted")
+    report = adapt(table.drop(columns="votes"), tmp_path / "own.model", encoder=True)
+    own, shipped = rate(table, tmp_path / "own.model"), rate(table, "encoder")
+    assert report.helped and own["action"].equals(shipped["action"])
+    assert auroc(table["label"], own["score"]) > auroc(table["label"], shipped["score"]) + 0.2
 
 
 def test_a_trained_design_runs_the_encoder_only_where_it_is_told(threads):
     first = threads["conversation"].iloc[0]
     found = Trained(encoded=[first], networks=1).fit(threads).score(threads)
-    assert set(threads["conversation"][found[""] != found["-fast"]]) == {first}
+    assert set(threads["conversation"][found[""] != found["-encoder"]]) == {first}
 
 
 @pytest.mark.corpora

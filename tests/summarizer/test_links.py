@@ -22,7 +22,7 @@ def talk(*said, modality="email"):
 
 
 def needs(*said, modality="email"):
-    return summarize(talk(*said, modality=modality), model="fast")["needs"].tolist()
+    return summarize(talk(*said, modality=modality))["needs"].tolist()
 
 
 def chosen(table, scores, **budget):
@@ -145,7 +145,7 @@ def test_of_any_two_summaries_the_longer_contains_the_shorter(said, modality, da
         assert len(rows) <= budget.get("sentences", np.inf)
         assert words[list(rows)].sum() <= budget.get("words", np.inf)
         assert words[list(rows)].sum() <= budget.get("ratio", 1) * words.sum() + 1e-6 or len(rows) == 1
-    back = summarize(table, model="fast")["needs"]
+    back = summarize(table)["needs"]
     assert all(row - back[row] in summaries[0] for row in summaries[0])
 
 

@@ -40,7 +40,7 @@ def test_the_shipped_models_are_small_and_hold_only_numbers():
     assert {Path(name).suffix for name in zipfile.ZipFile(SHIPPED_FILE).namelist()} == {".json", ".npy"}
     stored = load_model(SHIPPED_FILE, "summarizer")
     assert {array.dtype for array in stored.arrays.values()} == {np.dtype("float32"), np.dtype("int32")}
-    assert stored.settings == {"inputs": {kind: scorer.names for kind, scorer in load("fast").items()}}
+    assert stored.settings == {"inputs": {kind: scorer.names for kind, scorer in load().items()}}
 
 
 def test_training_is_repeatable_and_survives_a_file_and_a_worker(tmp_path):
