@@ -2,6 +2,7 @@
 
 import tempfile
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -37,7 +38,7 @@ def fine_tune(table: pd.DataFrame, epochs: int = 3, seed: int = 0, pretrained: s
     batches = [batch for _ in range(epochs) for batch in examples.batches(random)]
 
     net = _Net(pretrained, np.nan_to_num(np.nanmean(examples.targets, axis=0)))
-    groups = [
+    groups: list[dict[str, Any]] = [
         {"params": [part for part in net.bert.parameters() if part.requires_grad]},
         {"params": [*net.head.parameters(), net.by_distance], "lr": 10 * _RATE},
     ]
