@@ -10,9 +10,9 @@ import pandas as pd
 from convsum_lib import corpora
 
 DEVELOPMENT_SERIES = ("glamsterdamrepricings", "sszengineapi", "bal")
-"""The calls on which the encoder's share and the headings' thresholds are chosen."""
+"""The calls on which the encoder's settings are chosen."""
 TEST_SERIES = ("pqinterop", "p2pnetworking", "encryptthemempool")
-"""The calls on which nothing is chosen."""
+"""The calls on which nothing is chosen but the headings' thresholds."""
 
 
 def unread(table: pd.DataFrame) -> pd.Series:
